@@ -35,6 +35,7 @@ class Ranker:
         self.weights = Weights(postings, size, scoring)
         self.lanes = Lanes(self.weights)
         self.slots = len(postings.lengths)
+        self.has_keys = self.slots <= LANES_SLOTS
         self.cache = TermCache(CACHE_BASE + CACHE_PER_POSTING * postings.count)
 
     def top(
@@ -54,7 +55,7 @@ class Ranker:
             return []
         if (
             k * 4 > self.slots
-            or self.slots > LANES_SLOTS
+            or not self.has_keys
             or len(terms) > LANES_TERMS
             or (not dense and sum([len(term.tfs) for term in sparse]) < 3 * k + self.slots // 200)
         ):
@@ -116,7 +117,7 @@ class Ranker:
             term.column = scatter(docs, tfs, self.slots)
         else:
             term.tfs = tfs
-        if self.slots <= LANES_SLOTS:
+        if self.has_keys:
             term.keys = "" if term.column else to_keys(docs)
             self.lanes.bound(term, docs, tfs)
         self.cache.put(term)

@@ -12,7 +12,7 @@ from numbers import Real
 from typing import Callable, Iterable
 
 DEFAULT_K1 = 0.9
-DEFAULT_B = 0.6
+DEFAULT_B = 0.5
 MAX_PARAMETER = 1e9  # far past any useful value, and far short of overflow
 
 _IDF: dict[str, Callable[[int, int], float]] = {

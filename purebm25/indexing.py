@@ -1,0 +1,56 @@
+"""From documents to postings: tokenize each field, and count its terms by the field's weight."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import islice
+from typing import Any, Iterable, Iterator, Mapping
+
+from .documents import Document, field_texts
+from .engine.postings import Postings
+from .text.tokenizer import Tokenizer
+
+BATCH = 200  # documents tokenized together
+
+
+def index_documents(
+    documents: Iterable[Document], tokenizer: Tokenizer, fields: Mapping[str, int], first: int = 0
+) -> tuple[list[Document], Postings]:
+    """The documents without their tokens, and their postings. Changes no index, so it may fail."""
+    kept: list[Document] = []
+
+    def count_terms() -> Iterator[Counter[str]]:
+        source = iter(documents)
+        while batch := list(islice(source, BATCH)):
+            pieces = [field_texts(d.text, d.metadata, fields) for d in batch]
+            terms = iter(tokenizer.many([text for piece in pieces for text, _ in piece]))
+            for document, piece in zip(batch, pieces):
+                counts = _count(document.tokens)
+                for _, weight in piece:
+                    tokens = next(terms)
+                    if weight == 1:
+                        counts.update(tokens)
+                    else:
+                        counts.update({term: tf * weight for term, tf in _count(tokens).items()})
+                kept.append(Document(document.id, document.text, (), document.metadata))
+                yield counts
+        if len(kept) > BATCH:
+            tokenizer.release()
+
+    postings = Postings.build(count_terms(), first)
+    for kind in set(map(type, postings.lists)):
+        if not issubclass(kind, str):
+            raise _not_a_string(postings.lists)
+    return kept, postings
+
+
+def _count(tokens: Iterable[str]) -> Counter[str]:
+    try:
+        return Counter(tokens)
+    except TypeError:
+        raise _not_a_string(tokens) from None
+
+
+def _not_a_string(tokens: Iterable[Any]) -> TypeError:
+    token = next(token for token in tokens if not isinstance(token, str))
+    return TypeError(f"a token must be a string, not {token!r:.60}")

@@ -1,0 +1,1 @@
+"""An index as one file. docs/file-format.md describes the bytes."""

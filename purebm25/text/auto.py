@@ -1,0 +1,139 @@
+"""The default tokenizer.
+
+Text is split at white space into chunks, and a chunk's terms depend on nothing around it. So the
+work is cached by chunk, and a term is traced to its place by reading its chunk again.
+"""
+
+from __future__ import annotations
+
+import re
+from itertools import chain
+from typing import AbstractSet, Callable, Iterator, Sequence
+from unicodedata import unidata_version
+
+from . import english, korean, languages
+from .characters import fold_case, normalize, origins, shape
+from .memo import Memo
+from .plain import Located, Splitter
+from .runs import MAX_WORD, default_word_terms, runs
+
+DOCUMENT_CACHE = 180_000  # objects, which come to about 14 MB
+QUERY_CACHE = 60_000
+
+_HANGUL = re.compile("[가-힣]+")
+_PUNCTUATION = ".,;:!?()\"'"
+_CJK_QUESTION_WORDS = re.compile(
+    "[为為]?什[么麼]|怎[么麼]?[样樣]?|如何|多少|哪[个個些里裡一]?|[谁誰吗嗎呢]|どのよう[なに]|どんな|なぜ"
+    "|(?<![なほけ])ど[これの]|(?<![幾几任])何|(?:です|でしょう|ます)?か(?=[?。]|$)"
+)
+# Capitals mark a stop word as a name (The Who, vitamin A), but not these, which grammar calls for.
+_GRAMMAR_CAPITALS = re.compile(r"^\W*[A-Z](?![A-Z])(?=[a-z]*(?:['’]\w+)?\s)|\bI(?=[\s'’]+[a-z])")
+
+
+class Auto(Splitter):
+    """`stemmer` replaces our own rules for words, in every script that is written with spaces."""
+
+    version = unidata_version
+
+    def __init__(self, stemmer: Callable[[str], str] | None, stop_words: AbstractSet[str]) -> None:
+        self.stemmer = stemmer
+        self.stop_words = {fold_case(normalize(word)) for word in stop_words}
+        self.documents: Memo[str, Sequence[str]] = Memo(self._document_chunk, DOCUMENT_CACHE)
+        self.queries: Memo[str, Sequence[tuple[str, bool]]] = Memo(self._query_chunk, QUERY_CACHE)
+
+    def __call__(self, text: str) -> list[str]:
+        terms = self.plain_terms(text)
+        terms += self._extras(terms) or ()
+        return terms
+
+    def plain_terms(self, text: str) -> list[str]:
+        return list(chain.from_iterable(map(self.documents.__getitem__, text.split())))
+
+    def query_terms(self, text: str) -> list[str]:
+        """A query's terms, less question words and stop words. There may be none left."""
+        if text.isascii() and text.isupper() and len(text.split()) > 2:
+            text = text.lower()
+        chunks = _GRAMMAR_CAPITALS.sub(lambda match: match[0].lower(), text).split()
+        flagged = list(chain.from_iterable(map(self.queries.__getitem__, chunks)))
+        terms = [term for term, _ in flagged]
+        extras = self._extras(terms)
+        if extras is not None:  # not English, so its stop words do not apply
+            return terms + extras
+        content = [term for term, is_stop in flagged if not is_stop]
+        # With no other English around it, a stop word is a name: "it 보안".
+        if len(content) < len(terms) and any(term.isascii() for term in content):
+            return content
+        return terms
+
+    def release(self) -> None:
+        self.documents.clear()
+
+    def find(self, text: str, wanted: set[str]) -> Iterator[Located]:
+        wanted = wanted.intersection(self(text))
+        any_beginning = any(term[-1:] == "*" for term in wanted)
+
+        def matching(terms: Sequence[str]) -> set[str]:
+            found = wanted.intersection(terms)
+            if any_beginning:
+                found |= wanted.intersection(chain.from_iterable(map(languages.beginnings, terms)))
+            return found
+
+        for chunk in re.finditer(r"\S+", text):
+            if not matching(self.documents[chunk[0]]):
+                continue
+            clean, base = normalize(chunk[0]), chunk.start()
+            places = None if clean == chunk[0] else origins(chunk[0])
+            for start, end, terms in runs(clean, self._word_terms):
+                for term in matching(terms):
+                    for a, b in _places_in_run(clean, start, end, term):
+                        if places:  # clipped, as a pile of marks normalises differently in pieces
+                            last = len(places) - 1
+                            a, b = places[min(a, last)][0], places[min(b - 1, last)][1]
+                        yield base + a, base + b, term
+
+    def _extras(self, terms: Sequence[str]) -> list[str] | None:
+        return languages.latin_extras(terms) if self.stemmer is None else None
+
+    def _word_terms(self, word: str) -> list[str]:
+        return default_word_terms(word) if self.stemmer is None else [self.stemmer(word)]
+
+    def _document_chunk(self, chunk: str) -> Sequence[str]:
+        # Most chunks are one plain word, perhaps with punctuation around it, and need no parsing.
+        word = chunk.strip(_PUNCTUATION)
+        if len(word) < len(chunk):
+            return self.documents[word]
+        if word.isascii():
+            if word.isalpha() and word[1:].islower() and len(word) <= MAX_WORD:
+                return tuple(self._word_terms(word.lower()))
+        elif _HANGUL.fullmatch(word):
+            return tuple(korean.terms(word))
+        return tuple([t for _, _, terms in runs(normalize(word), self._word_terms) for t in terms])
+
+    def _query_chunk(self, chunk: str) -> Sequence[tuple[str, bool]]:
+        """Each term, and whether it is an English stop word."""
+        clean = _CJK_QUESTION_WORDS.sub(" ", normalize(chunk))
+        if fold_case(clean.strip(_PUNCTUATION)) in self.stop_words:
+            return ()
+        flagged = []
+        for start, end, terms in runs(clean, self._word_terms):
+            word = clean[start:end]
+            if korean.is_question_word(word) or fold_case(word) in self.stop_words:
+                continue
+            if self.stop_words and _HANGUL.fullmatch(word) and korean.stem(word) in self.stop_words:
+                continue
+            flagged += [(term, word in english.STOP_WORDS) for term in terms]
+        return flagged
+
+
+def _places_in_run(text: str, start: int, end: int, term: str) -> Iterator[tuple[int, int]]:
+    """A letter or pair is marked where it stands, and any other term as its whole run."""
+    kinds = shape(term)
+    if kinds in ("H", "H "):
+        yield start, start + 1
+    elif kinds.strip("HCTpm"):
+        yield start, end
+    else:
+        at = text.find(term, start, end)
+        while at >= 0:
+            yield at, at + len(term)
+            at = text.find(term, at + 1, end)

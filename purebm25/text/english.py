@@ -1,0 +1,57 @@
+"""English: function words, and one spelling and base form for each word before it is stemmed."""
+
+from __future__ import annotations
+
+import re
+
+from . import porter2
+
+# These are indexed like any word, and left out of a query that has other words.
+STOP_WORDS = frozenset(
+    """a about above across after again against all almost along already also although always am
+    among an and another any anybody anyone anything are around as at be became because become
+    becomes been before being below besides between both but by can cannot could did do does doing
+    done down during each either else enough especially etc even ever every few for from further
+    get gets give given gives got had has have having he hence her here hers herself him himself
+    his how however i if in into is it its itself just least less let like made make makes many may
+    me might more most much must my myself neither no nor not now of off often on once only onto or
+    other others otherwise our ours ourselves out over own per perhaps please quite rather really
+    same several shall she should since so some somebody someone something sometimes still such than
+    that the their theirs them themselves then there thereby therefore these they this those though
+    through throughout thus to together too toward towards under unless until up upon us use used
+    uses using various very via was we were what whatever when whenever where whereas whether which
+    while who whoever whom whose why will with within without would yet you your yours yourself
+    s t ll ve don doesn didn isn aren wasn weren""".split()
+)
+
+# Forms that no suffix rule reaches. Those that are also other words (left, saw, rose) are omitted.
+_IRREGULAR = """arise arose arisen, begin began begun, break broke broken, bring brought, build built,
+    buy bought, catch caught, choose chose chosen, come came, deal dealt, draw drew drawn, drive
+    drove driven, eat ate eaten, fall fallen, fight fought, fly flew flown, forget forgot forgotten,
+    freeze froze frozen, give gave given, go goes went gone, grow grew grown, hear heard, hide hid
+    hidden, hold held, keep kept, know knew known, lose lost, make made, mean meant, meet met, pay
+    paid, ride rode ridden, rise risen, run ran, say said, see seen, seek sought, sell sold, send
+    sent, show shown, sing sang sung, sink sank sunk, sleep slept, speak spoken, spend spent, stand
+    stood, steal stole stolen, strike struck, take took taken, teach taught, tell told, throw threw
+    thrown, understand understood, wear wore worn, win won, write wrote written, child children, foot
+    feet, man men, mouse mice, tooth teeth, woman women, wife wives, knife knives, half halves,
+    analysis analyses, criterion criteria, hypothesis hypotheses, index indices, matrix matrices,
+    nucleus nuclei, phenomenon phenomena, radius radii, spectrum spectra, stimulus stimuli, vertex
+    vertices, bacterium bacteria, fungus fungi"""
+_BASE_FORMS = {
+    form: forms[0] for forms in map(str.split, _IRREGULAR.split(",")) for form in forms[1:]
+}
+
+# British endings, as in organise, analyse, colour and centre. The lengths spare rise and hour.
+_BRITISH = re.compile(
+    r"(?<=..[^aeiouvcpw])is(?=(?:ations?|e[sdr]?|ers|ing)$)|(?<=..l)ys(?=(?:e[dr]?|ers|ing)$)"
+    r"|(?<=..[bdilmnv])our(?=(?:s|ed|ing|al|able|ites?|hoods?)?$)|(?<=..[bt])re(?=s?$)"
+)
+_AMERICAN = {"is": "iz", "ys": "yz", "our": "or", "re": "er"}
+
+
+def stem(word: str) -> str:
+    word = _BASE_FORMS.get(word, word)
+    if len(word) > 4 and ("is" in word or "our" in word or "ys" in word or "re" in word[-3:]):
+        word = _BRITISH.sub(lambda match: _AMERICAN[match[0]], word)
+    return porter2.stem(word)

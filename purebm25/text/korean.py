@@ -1,0 +1,72 @@
+"""Korean without a dictionary: strip a word's particle or ending, then cut it into syllable pairs.
+
+Pairs find a word inside a compound, however either is spaced. The first syllable finds a verb
+under any conjugation, and a noun whose last syllable was mistaken for a particle.
+"""
+
+from __future__ import annotations
+
+# Many particles have one form after a final consonant and another after a vowel, which tells
+# 사과 (apple) from 책과 (book and).
+_AFTER_CONSONANT = """은 이 을 과 과의 과는 과도 으로 으로는 으로도 으로서 으로써 으로부터 으로의
+    이나 이라 이라도 이라면 이자 이지만 이랑 이면 이든 이야"""
+_AFTER_VOWEL = "는 가 를 와 와의 와는 와도 나 란 라는 라고 라도 라면 랑 예요"
+_AFTER_VOWEL_OR_RIEUL = "로 로는 로도 로서 로써 로부터 로의"
+_PARTICLES = """의 에 도 만 에서 에는 에도 에서는 에서도 에서의 에게 에게는 에게서 에게도 께서 한테
+    까지 까지는 까지의 부터 부터는 보다 처럼 마다 조차 마저 밖에 만을 만이 만의 만큼"""
+_COPULA = """인 인가 인가요 인지 인데 입니까 입니다 이다 이며 이고 이란 이라는 이라고 이에요
+    일까 일까요 임을"""
+# 하다, 되다 and 시키다 make verbs of nouns, and the noun carries the meaning.
+_LIGHT_VERBS = """하다 한다 하는 하고 하며 하여 해서 하면 하기 하게 하지 하던 하자 하려 하려고
+    하려는 하려면 하도록 하면서 하지만 하거나 하는데 하는가 하는지 하나요 한가 한가요 한다고 한다는
+    할까 할까요 합니다 합니까 하세요 해요 해야 하기도 하기로 함 함으로써 한 할 해 되다 된다 되는
+    되고 되며 되어 돼 되면 되기 되지 되던 되면서 되는가 되나요 됩니다 됩니까 된 될 됨 시킨 시키는
+    시키고 시키기 시킬 시킨다"""
+_ENDINGS = "습니다 습니까 는다 는가 는지 는데 으며 으나 으면 지만 면서 나요 다고 다는 도록 거나"
+_PAST = "했 하였 되었 됐 시켰 이었 였 었 았"
+_AFTER_PAST = _ENDINGS + " 다 고 던 나 을 을까 음 어요 기 으므로"
+
+_ANY = frozenset(range(28))  # of the final consonants, where 0 is none and 8 is ㄹ
+SUFFIXES = {
+    **dict.fromkeys(_AFTER_CONSONANT.split(), _ANY - {0}),
+    **dict.fromkeys(_AFTER_VOWEL.split(), frozenset({0})),
+    **dict.fromkeys(_AFTER_VOWEL_OR_RIEUL.split(), frozenset({0, 8})),
+    **dict.fromkeys(f"{_PARTICLES} {_COPULA} {_LIGHT_VERBS} {_ENDINGS}".split(), _ANY),
+    **{past + ending: _ANY for past in _PAST.split() for ending in _AFTER_PAST.split()},
+}
+_LONGEST = max(map(len, SUFFIXES))
+_LAST_SYLLABLES = frozenset(suffix[-1] for suffix in SUFFIXES)
+
+# Determiners, bound nouns and auxiliary stems: one syllable long, and never what is looked for.
+_GRAMMATICAL = frozenset("이그저것수등및때중더또그각있없않하되한할된될해는은을를의에대위같")
+
+_QUESTION_STEMS = ("무엇", "누구", "언제", "어디", "어떻", "어떠", "얼마", "몇", "뭐", "뭔")
+_QUESTION_WORDS = frozenset({"무슨", "누가", "어느", "어떤", "왜", "뭘"})
+
+
+def stem(word: str) -> str:
+    """`word` without its longest particle or ending, nor the plural 들 before that."""
+    if word[-1] in _LAST_SYLLABLES:
+        for cut in range(max(1, len(word) - _LONGEST), len(word)):
+            finals = SUFFIXES.get(word[cut:])
+            if finals and (ord(word[cut - 1]) - 0xAC00) % 28 in finals:
+                word = word[:cut]
+                break
+    return word[:-1] if word[-1] == "들" and len(word) > 2 else word
+
+
+def terms(word: str) -> list[str]:
+    """The terms of a run of Hangul syllables."""
+    root = stem(word)
+    if len(root) > 1:
+        return [word[0], *[root[i : i + 2] for i in range(len(root) - 1)]]
+    found = [root]
+    if word[1:] not in ("", "은", "는", "을", "를"):
+        found.append(word[:2])  # 회의 and 지하는 only look like one syllable and a suffix
+    if root not in _GRAMMATICAL:
+        found.append(root + "=")  # so that 물 ranks 물을 above 물리
+    return found
+
+
+def is_question_word(word: str) -> bool:
+    return word.startswith(_QUESTION_STEMS) or word in _QUESTION_WORDS

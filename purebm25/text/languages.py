@@ -1,0 +1,41 @@
+"""Extra terms that stand in for a stemmer or word splitter in languages we have no rules for.
+
+Word beginnings join the inflected forms of a word, and syllable pairs join the words of
+Vietnamese. English ranks better with neither, so a text in Latin letters gets them only when it
+shows more signs of another language than of English. Whole words are indexed either way.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Sequence
+
+_ACCENTED = re.compile("[à-öø-ɏẠ-ỹ]")
+_VIETNAMESE = re.compile("[ơưẠ-ỹ]")
+# Function words that are not English, and that the English stemmer leaves as they are.
+_OTHER_WORDS = frozenset(
+    """der das dem und ist sind nicht ein einen einem einer von vom zum zur im mit auf aus bei nach
+    wird werden wurden wie wer wo wann warum welch welchem welchen welcher gibt het een zijn niet
+    och att som av og ett le les une est avec qui que quel sont du el los las una por para como
+    cual cuando es il che della di gli sono uma dos foi bir bu veya olan olarak hangi nedir kimdir
+    neden jest nie yang dengan""".split()
+)
+_ENGLISH_WORDS = frozenset("the of and to is for with that are from what how who which".split())
+
+
+def beginnings(word: str) -> list[str]:
+    return [word[:length] + "*" for length in (4, 6) if len(word) >= length]
+
+
+def latin_extras(terms: Sequence[str]) -> list[str] | None:
+    """The extra terms of a text with these terms, or None if it may well be English."""
+    letters = "".join(terms)
+    signs = len(_OTHER_WORDS.intersection(terms))
+    if not letters.isascii():
+        signs += len(_ACCENTED.findall(letters))
+    if not signs or signs <= sum(map(_ENGLISH_WORDS.__contains__, terms)):
+        return None
+    words = [term for term in terms if term.isascii() and term.isalpha()]
+    if _VIETNAMESE.search(letters):
+        return [f"{first} {second}" for first, second in zip(words, words[1:])]
+    return [beginning for word in words for beginning in beginnings(word)]

@@ -1,0 +1,104 @@
+"""Cuts normalised text into runs of one script, and each run into terms by that script's rules."""
+
+from __future__ import annotations
+
+import re
+from operator import add
+from typing import Callable, List, Tuple
+
+from . import english, korean, languages
+from .characters import fold_accents, fold_case, shape
+
+MAX_WORD = 255  # characters of a word that count
+
+Run = Tuple[int, int, List[str]]  # where it starts and ends, and its terms
+WordTerms = Callable[[str], List[str]]
+
+# These patterns read a text's shape (see characters.py), not the text.
+_RUN = re.compile(
+    r"""(?P<hangul> H+ ) | (?P<unspaced> C[Cm]* | [Tp][Tpm]* ) | (?P<emoji> E )
+    | (?P<name> [Aa0][Aam0]* (?: (?: [-.&] | _+ | (?<=0),(?=000(?!0)) ) [Aa0][Aam0]* )*
+                (?: (?<=[Aa]) (?: \+\+(?![Aa+]) | \#(?![Aa0]) ) )? )""",
+    re.VERBOSE,
+)
+_PART = re.compile(r"A[Am]*?(?=Am*am*a)|[Am]*a[am]*|A[Am]*|0+(?:,000)*")
+_LETTER = re.compile(r"p?[TC]m*|pm*")
+_COUNT = re.compile(r"(?<![0.,])0[0.,]*(?<=0)[HC]")
+_NUMBERED = re.compile(r"(?<![H0])H{1,2}0+H[H0]*")
+
+_JOINER = re.compile(r"[,_&]|(?<!\d)[-.]|[-.](?!\d)")  # 3.14 keeps its point
+_CLOSERS = ")]}>\"'’”》〉」』%+#"
+
+
+def runs(text: str, word_terms: WordTerms) -> list[Run]:
+    """The runs of one chunk of normalised text. `word_terms` handles words written with spaces."""
+    kinds = shape(text)
+    found: list[Run] = []
+    for match in _RUN.finditer(kinds):
+        start, end = match.span()
+        run = text[start:end]
+        if match.lastgroup == "hangul":
+            # The 를 of API를 belongs to the word before it.
+            attached = found and (found[-1][1] == start or text[start - 1] in _CLOSERS)
+            if not (attached and run in korean.SUFFIXES):
+                found.append((start, end, korean.terms(run)))
+        elif match.lastgroup == "name":
+            found += _name(run, match[0], start, word_terms)
+        elif match.lastgroup == "unspaced":
+            found.append((start, end, _letters_and_pairs(run, match[0])))
+        else:
+            found.append((start, end, [run]))
+    if "0H" in kinds or "0C" in kinds:
+        found += _numbers_in_context(text, kinds)
+    return found
+
+
+def default_word_terms(word: str) -> list[str]:
+    """The terms of one case-folded word of a script that is written with spaces."""
+    if word.isascii():
+        return [english.stem(word)]
+    bare = fold_accents(word)
+    terms = [english.stem(bare)] if bare.isascii() else [bare, *languages.beginnings(bare)]
+    # The accented form stays as well: in Vietnamese, accents are what tells words apart.
+    return terms if bare == word else [*terms, word] if bare else []
+
+
+def _name(run: str, kinds: str, start: int, word_terms: WordTerms) -> list[Run]:
+    """A word or number; or the parts and the whole of parseHttp, e-mail, 3.14 or C++."""
+
+    def terms(text: str) -> list[str]:
+        word = fold_case(text[:MAX_WORD])
+        if word[0].isdecimal() and not word.isascii():
+            word = "".join([str(int(char)) if char.isdecimal() else char for char in word])
+        return [word] if word[-1] in "+#" or not word[0].isalpha() else word_terms(word)
+
+    end = start + len(run)
+    if kinds.count("a") + (kinds[0] == "A") == len(kinds):
+        return [(start, end, terms(run))]
+    whole = (start, end, terms(_JOINER.sub("", run)))
+    parts = [match.span() for match in _PART.finditer(kinds)]
+    if parts == [(0, len(run))] or run[1:] in ("++", "#"):
+        return [whole]
+    return [whole, *[(start + a, start + b, terms(run[a:b].replace(",", ""))) for a, b in parts]]
+
+
+def _letters_and_pairs(run: str, kinds: str) -> list[str]:
+    """Each letter, with its marks and vowel signs, and each pair of neighbours."""
+    if kinds.count("C") == len(kinds):
+        letters = list(run)
+    else:
+        letters = [run[match.start() : match.end()] for match in _LETTER.finditer(kinds)]
+    return [*letters, *map(add, letters, letters[1:])]
+
+
+def _numbers_in_context(text: str, kinds: str) -> list[Run]:
+    """A number with its unit, as in 1989년 and 3月, and whole references such as 제3조의2."""
+    spans = [match.span() for match in _COUNT.finditer(kinds)]
+    for match in _NUMBERED.finditer(kinds):
+        start, end = match.span()
+        tail = kinds.rindex("0", start, end) + 1
+        if tail < end:
+            ending = text[tail:end]
+            end = tail if ending in korean.SUFFIXES else tail + len(korean.stem(ending))
+        spans.append((start, end))
+    return [(start, end, [text[start:end][:MAX_WORD].replace(",", "")]) for start, end in spans]
