@@ -10,7 +10,7 @@ from .documents import Document, field_texts
 from .engine.postings import Postings
 from .text.tokenizer import Tokenizer
 
-BATCH = 200  # documents tokenized together
+BATCH = 500  # documents tokenized together
 
 
 def index_documents(
@@ -25,15 +25,17 @@ def index_documents(
             pieces = [field_texts(d.text, d.metadata, fields) for d in batch]
             terms = iter(tokenizer.many([text for piece in pieces for text, _ in piece]))
             for document, piece in zip(batch, pieces):
+                if len(piece) == 1 and piece[0][1] == 1:
+                    yield _count(next(terms))
+                    continue
                 counts = _count(document.tokens)
                 for _, weight in piece:
-                    tokens = next(terms)
-                    if weight == 1:
-                        counts.update(tokens)
-                    else:
-                        counts.update({term: tf * weight for term, tf in _count(tokens).items()})
-                kept.append(Document(document.id, document.text, (), document.metadata))
+                    field: Any = next(terms)
+                    if weight > 1:
+                        field = {term: tf * weight for term, tf in _count(field).items()}
+                    counts.update(field)
                 yield counts
+            kept.extend([Document(d.id, d.text, (), d.metadata) if d.tokens else d for d in batch])
         if len(kept) > BATCH:
             tokenizer.release()
 

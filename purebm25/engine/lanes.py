@@ -45,14 +45,14 @@ class Lanes:
         usual_part = weights.scoring.tf_parts([1], 1.0)[0]
         self.unit = idf * max(usual_part / RARE_LEVEL, self.largest_part / 250)
 
-    def bound(self, term: Term, docs: Sequence[int], tfs: Sequence[int]) -> None:
+    def bound(self, term: Term, docs: Sequence[int], tfs: Sequence[int], has_room: bool) -> None:
         """Work out a new term's levels."""
         scale, parts = max(term.idf, 0.0) / self.unit, self.parts
         if term.column and scale * self.largest_part < WEAK_LEVEL:
             return
         levels = bytes([int(scale * parts[doc][tf]) + 1 for doc, tf in zip(docs, tfs)])
         term.top = max(set(levels))
-        if term.column or len(levels) * LANE_SHARE >= self.slots:
+        if term.column or (has_room and len(levels) * LANE_SHARE >= self.slots):
             term.lanes = int.from_bytes(scatter(docs, levels, self.slots), "little")
         else:
             term.levels = levels

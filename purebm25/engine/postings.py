@@ -11,11 +11,15 @@ import sys
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from typing import Iterable, Mapping, Sequence
+from typing import Any, Iterable, Mapping, Sequence
 
 MAX_DOCUMENTS = 1 << 24
 LARGE_TF = 255  # an entry with this tf has its true value in `Postings.large`
 _LOW_BYTE = 0 if sys.byteorder == "little" else 3
+
+
+def _entry(doc: int, tf: int) -> bytes:
+    return (doc << 8 | (tf if tf < LARGE_TF else LARGE_TF)).to_bytes(4, sys.byteorder)
 
 
 class Postings:
@@ -30,27 +34,29 @@ class Postings:
     def build(cls, documents: Iterable[Mapping[str, int]], first: int = 0) -> Postings:
         """Index each document's term counts, numbering from `first`."""
         self = cls()
-        lists: dict[str, array[int]] = defaultdict(array("I").__copy__)
+        lists: dict[str, Any] = defaultdict(bytearray)
         for doc, counts in enumerate(documents, first):
             if doc >= MAX_DOCUMENTS:
                 raise ValueError(f"an index holds at most {MAX_DOCUMENTS:,} documents; split it")
             self.lengths.append(sum(counts.values()))
+            tfs = set(counts.values())
             self.count += len(counts)
-            peak = max(counts.values(), default=0)
+            peak = max(tfs, default=0)
             self.peaks.append(min(peak, LARGE_TF))
             if peak >= LARGE_TF:
                 for term, tf in counts.items():
                     if tf >= LARGE_TF:
                         self.large.setdefault(term, {})[doc] = tf
-                counts = {term: min(tf, LARGE_TF) for term, tf in counts.items()}
-            base = doc << 8
+            entry = {tf: _entry(doc, tf) for tf in tfs}
             for term, tf in counts.items():
-                lists[term].append(base + tf)
+                entries = lists[term]
+                entries += entry[tf]
         # Most terms are in one document only, and those with equal lists share one object.
         shared: dict[bytes, bytes] = {}
-        for term in list(lists):
-            data = lists.pop(term).tobytes()
-            self.lists[term] = shared.setdefault(data, data) if len(data) == 4 else data
+        for term, entries in lists.items():
+            data = bytes(entries)
+            lists[term] = shared.setdefault(data, data) if len(data) == 4 else data
+        self.lists = dict(lists)
         return self
 
     def entries(self, term: str) -> Sequence[int]:
@@ -104,9 +110,8 @@ class Postings:
         for term in source.lists:
             data = self._editable(term)
             for i, tf in zip(*source.unpack(term)):
-                entry = docs[i] << 8 | min(tf, LARGE_TF)
-                at = 4 * bisect_left(self.entries(term), entry)
-                data[at:at] = entry.to_bytes(4, sys.byteorder)
+                at = 4 * bisect_left(self.entries(term), docs[i] << 8)
+                data[at:at] = _entry(docs[i], tf)
                 if tf >= LARGE_TF:
                     self.large.setdefault(term, {})[docs[i]] = tf
         for doc, length, peak in zip(docs, source.lengths, source.peaks):

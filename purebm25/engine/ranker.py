@@ -119,7 +119,7 @@ class Ranker:
             term.tfs = tfs
         if self.has_keys:
             term.keys = "" if term.column else to_keys(docs)
-            self.lanes.bound(term, docs, tfs)
+            self.lanes.bound(term, docs, tfs, self.cache.lanes_room > 0)
         self.cache.put(term)
         return term
 

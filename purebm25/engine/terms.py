@@ -9,6 +9,7 @@ from collections import deque
 from typing import Iterable, Sequence
 
 TERM_OVERHEAD = 340  # bytes of object headers and cache slots for one term, measured
+LANES_PART = 0.58  # of the cache; past it, terms that can do without lanes go without
 
 _UTF32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
 
@@ -39,11 +40,11 @@ class Term:
         return term
 
     def size(self) -> int:
-        """About how many bytes this holds."""
+        """About how many bytes this holds, apart from its lanes."""
         held = self.column or self.tfs
         tfs = len(held) * (8 if isinstance(held, array) else 1)
         keys = len(self.keys) * (4 if self.keys[-1:] > "\uffff" else 2)
-        return TERM_OVERHEAD + tfs + keys + len(self.levels) + self.lanes.bit_length() * 2 // 15
+        return TERM_OVERHEAD + tfs + keys + len(self.levels)
 
 
 def to_keys(docs: array[int]) -> str:
@@ -71,6 +72,7 @@ class TermCache:
 
     def __init__(self, budget: int) -> None:
         self.room = budget
+        self.lanes_room = int(budget * LANES_PART)
         self._terms: dict[str, Term] = {}
         self._queue: deque[Term] = deque()
         self._lock = allocate_lock()
@@ -81,7 +83,7 @@ class TermCache:
             if self._terms.setdefault(term.token, term) is not term:
                 return
             self._queue.append(term)
-            self.room -= term.size()
+            self._charge(term, 1)
             chances = len(self._queue)  # finite, though readers keep marking terms as used
             while self.room < 0:
                 oldest = self._queue.popleft()
@@ -90,4 +92,9 @@ class TermCache:
                     chances -= 1
                     self._queue.append(oldest)
                 else:
-                    self.room += self._terms.pop(oldest.token).size()
+                    self._charge(self._terms.pop(oldest.token), -1)
+
+    def _charge(self, term: Term, sign: int) -> None:
+        lanes = term.lanes.bit_length() * 2 // 15  # CPython keeps 30 bits in 4 bytes
+        self.lanes_room -= sign * lanes
+        self.room -= sign * (lanes + term.size())

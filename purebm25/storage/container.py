@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from binascii import crc32
+from io import SEEK_END, BytesIO
 from typing import IO, Sequence
 
 MAGIC = b"\x89BM25\r\n\x1a"
@@ -32,7 +33,7 @@ def pack(sections: Sequence[bytes]) -> list[bytes]:
     return [head, _CHECKSUM.pack(crc32(head)), *body]
 
 
-def unpack(file: IO[bytes], name: str) -> list[memoryview]:
+def unpack(file: IO[bytes], name: str) -> list[bytes]:
     """The sections of a file. Nothing is allocated on the word of a size in it."""
     head = file.read(_HEAD.size + _CHECKSUM.size)
     if not isinstance(head, bytes):
@@ -49,16 +50,22 @@ def unpack(file: IO[bytes], name: str) -> list[memoryview]:
             f"{name} is in format {version}, and this release reads format {FORMAT}; "
             "upgrade to a newer purebm25"
         )
-    body = memoryview(file.read())
-    if len(body) != size:
-        raise damaged(name, "it is cut short" if len(body) < size else "it runs past its end")
-    if crc32(body) != checksum:
-        raise damaged(name, "it fails the checksum")
-    sections = []
-    while body:
-        end = _SIZE.size + int.from_bytes(body[: _SIZE.size], "little")
-        if end > len(body):
+    if not file.seekable():
+        file = BytesIO(file.read())
+    start = file.tell()
+    left = file.seek(0, SEEK_END) - start
+    if left != size:
+        raise damaged(name, "it is cut short" if left < size else "it runs past its end")
+    file.seek(start)
+    sections, found = [], 0
+    while left:
+        prefix = file.read(_SIZE.size)
+        size = int.from_bytes(prefix, "little")
+        left -= _SIZE.size + size
+        if left < 0:
             raise damaged(name, "a section is larger than the file")
-        sections.append(body[_SIZE.size : end])
-        body = body[end:]
+        sections.append(file.read(size))
+        found = crc32(sections[-1], crc32(prefix, found))
+    if found != checksum:
+        raise damaged(name, "it fails the checksum")
     return sections

@@ -99,11 +99,11 @@ def load(source: str | os.PathLike[str] | IO[bytes], given: TokenizerLike | None
     return Contents(store, postings, scoring, fields, tokenizer, named)
 
 
-def _decode(sections: list[memoryview]) -> tuple[Any, Store, Postings]:
+def _decode(sections: list[bytes]) -> tuple[Any, Store, Postings]:
     settings, ids, metadata, terms, large = (json.loads(_text(part)) for part in sections[:5])
     text_sizes, text, lengths, peaks, list_sizes, entries = sections[5:]
 
-    sizes = _little_endian("q", bytes(text_sizes))
+    sizes = _little_endian("q", text_sizes)
     texts: list[str | None] = []
     at = 0
     for size in sizes:
@@ -113,8 +113,8 @@ def _decode(sections: list[memoryview]) -> tuple[Any, Store, Postings]:
     store = Store(ids, texts, metadata, int(settings["next_id"]), settings["retired"])
 
     postings = Postings()
-    postings.lengths, postings.peaks = _little_endian("Q", bytes(lengths)), bytearray(peaks)
-    sizes = _little_endian("I", bytes(list_sizes))
+    postings.lengths, postings.peaks = _little_endian("Q", lengths), bytearray(peaks)
+    sizes = _little_endian("I", list_sizes)
     if (
         len({len(store.slots), len(ids), len(texts), len(metadata), len(postings.lengths), len(peaks)}) > 1
         or (at, sum(sizes), len(sizes)) != (len(text), len(entries), len(terms))
@@ -122,7 +122,7 @@ def _decode(sections: list[memoryview]) -> tuple[Any, Store, Postings]:
         or any(peak > length for peak, length in zip(postings.peaks, postings.lengths))
     ):
         raise ValueError("sizes disagree")
-    read = io.BytesIO(_little_endian("I", bytes(entries))).read
+    read = io.BytesIO(entries if sys.byteorder == "little" else _little_endian("I", entries)).read
     postings.lists = dict(zip(terms, map(read, sizes)))
     postings.large = {term: dict(tfs) for term, tfs in large.items()}
     postings.count = len(entries) // 4
@@ -170,8 +170,8 @@ def _encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
 
-def _text(data: memoryview) -> str:
-    return str(data, "utf-8", "surrogatepass")
+def _text(data: bytes) -> str:
+    return data.decode("utf-8", "surrogatepass")
 
 
 def _json(value: Any) -> bytes:

@@ -7,7 +7,9 @@ work is cached by chunk, and a term is traced to its place by reading its chunk 
 from __future__ import annotations
 
 import re
-from itertools import chain
+from functools import reduce
+from itertools import chain, repeat
+from operator import iadd
 from typing import AbstractSet, Callable, Iterator, Sequence
 from unicodedata import unidata_version
 
@@ -17,10 +19,11 @@ from .memo import Memo
 from .plain import Located, Splitter
 from .runs import MAX_WORD, default_word_terms, runs
 
-DOCUMENT_CACHE = 180_000  # objects, which come to about 14 MB
-QUERY_CACHE = 60_000
+DOCUMENT_CACHE = 150_000  # terms, which come to some 15 MB
+QUERY_CACHE = 75_000
 
 _HANGUL = re.compile("[가-힣]+")
+_HYPHENATED = re.compile("([A-Za-z][a-z]*)-([A-Za-z][a-z]*)")
 _PUNCTUATION = ".,;:!?()\"'"
 _CJK_QUESTION_WORDS = re.compile(
     "[为為]?什[么麼]|怎[么麼]?[样樣]?|如何|多少|哪[个個些里裡一]?|[谁誰吗嗎呢]|どのよう[なに]|どんな|なぜ"
@@ -28,6 +31,10 @@ _CJK_QUESTION_WORDS = re.compile(
 )
 # Capitals mark a stop word as a name (The Who, vitamin A), but not these, which grammar calls for.
 _GRAMMAR_CAPITALS = re.compile(r"^\W*[A-Z](?![A-Z])(?=[a-z]*(?:['’]\w+)?\s)|\bI(?=[\s'’]+[a-z])")
+
+
+class _StopTerm(str):
+    """The term of an English stop word in a query."""
 
 
 class Auto(Splitter):
@@ -38,28 +45,32 @@ class Auto(Splitter):
     def __init__(self, stemmer: Callable[[str], str] | None, stop_words: AbstractSet[str]) -> None:
         self.stemmer = stemmer
         self.stop_words = {fold_case(normalize(word)) for word in stop_words}
-        self.documents: Memo[str, Sequence[str]] = Memo(self._document_chunk, DOCUMENT_CACHE)
-        self.queries: Memo[str, Sequence[tuple[str, bool]]] = Memo(self._query_chunk, QUERY_CACHE)
+        self._word_terms = default_word_terms if stemmer is None else lambda word: (stemmer(word),)
+        self._stem = stemmer or english.stem
+        self.documents = Memo(self._document_chunk, DOCUMENT_CACHE)
+        self.queries = Memo(self._query_chunk, QUERY_CACHE)
 
     def __call__(self, text: str) -> list[str]:
         terms = self.plain_terms(text)
-        terms += self._extras(terms) or ()
+        terms += self._extras(text, terms) or ()
         return terms
 
     def plain_terms(self, text: str) -> list[str]:
-        return list(chain.from_iterable(map(self.documents.__getitem__, text.split())))
+        chunks = map(str.strip, text.split(), repeat(_PUNCTUATION))  # fewer distinct ones
+        return reduce(iadd, map(self.documents.__getitem__, chunks), [])
 
     def query_terms(self, text: str) -> list[str]:
         """A query's terms, less question words and stop words. There may be none left."""
         if text.isascii() and text.isupper() and len(text.split()) > 2:
             text = text.lower()
         chunks = _GRAMMAR_CAPITALS.sub(lambda match: match[0].lower(), text).split()
-        flagged = list(chain.from_iterable(map(self.queries.__getitem__, chunks)))
-        terms = [term for term, _ in flagged]
-        extras = self._extras(terms)
+        terms = list(chain.from_iterable(map(self.queries.__getitem__, chunks)))
+        content = [term for term in terms if type(term) is not _StopTerm]
+        if len(content) < len(terms):
+            terms = list(map(str, terms))
+        extras = self._extras(text, terms)
         if extras is not None:  # not English, so its stop words do not apply
             return terms + extras
-        content = [term for term, is_stop in flagged if not is_stop]
         # With no other English around it, a stop word is a name: "it 보안".
         if len(content) < len(terms) and any(term.isascii() for term in content):
             return content
@@ -91,38 +102,49 @@ class Auto(Splitter):
                             a, b = places[min(a, last)][0], places[min(b - 1, last)][1]
                         yield base + a, base + b, term
 
-    def _extras(self, terms: Sequence[str]) -> list[str] | None:
-        return languages.latin_extras(terms) if self.stemmer is None else None
-
-    def _word_terms(self, word: str) -> list[str]:
-        return default_word_terms(word) if self.stemmer is None else [self.stemmer(word)]
+    def _extras(self, text: str, terms: Sequence[str]) -> list[str] | None:
+        return languages.latin_extras(text, terms) if self.stemmer is None else None
 
     def _document_chunk(self, chunk: str) -> Sequence[str]:
-        # Most chunks are one plain word, perhaps with punctuation around it, and need no parsing.
-        word = chunk.strip(_PUNCTUATION)
-        if len(word) < len(chunk):
-            return self.documents[word]
-        if word.isascii():
-            if word.isalpha() and word[1:].islower() and len(word) <= MAX_WORD:
-                return tuple(self._word_terms(word.lower()))
-        elif _HANGUL.fullmatch(word):
-            return tuple(korean.terms(word))
-        return tuple([t for _, _, terms in runs(normalize(word), self._word_terms) for t in terms])
+        # Most chunks are simple enough to need no parsing. These give what `runs` would.
+        if not chunk.isascii():
+            if _HANGUL.fullmatch(chunk):
+                return korean.terms(chunk)
+        elif len(chunk) <= MAX_WORD:
+            if chunk.isalpha():
+                if chunk.islower():
+                    return (self._stem(chunk),)
+                if chunk.istitle() or chunk.isupper():
+                    return (self._stem(chunk.lower()),)
+            elif chunk.isdigit():
+                return (chunk,)
+            elif chunk.endswith("'s") and chunk[:-2].isalpha():
+                return (*self.documents[chunk[:-2]], *self.documents["s"])
+            elif pair := _HYPHENATED.fullmatch(chunk):
+                whole = self._stem(chunk.replace("-", "").lower())
+                return (whole, *self.documents[pair[1]], *self.documents[pair[2]])
+        found: list[str] = []
+        for _, _, terms in runs(normalize(chunk), self._cached_word_terms):
+            found += terms
+        return tuple(found)
 
-    def _query_chunk(self, chunk: str) -> Sequence[tuple[str, bool]]:
-        """Each term, and whether it is an English stop word."""
+    def _cached_word_terms(self, word: str) -> Sequence[str]:
+        plain = word.isascii() and word.isalpha()
+        return self.documents[word] if plain else self._word_terms(word)
+
+    def _query_chunk(self, chunk: str) -> Sequence[str]:
         clean = _CJK_QUESTION_WORDS.sub(" ", normalize(chunk))
         if fold_case(clean.strip(_PUNCTUATION)) in self.stop_words:
             return ()
-        flagged = []
+        found: list[str] = []
         for start, end, terms in runs(clean, self._word_terms):
             word = clean[start:end]
             if korean.is_question_word(word) or fold_case(word) in self.stop_words:
                 continue
             if self.stop_words and _HANGUL.fullmatch(word) and korean.stem(word) in self.stop_words:
                 continue
-            flagged += [(term, word in english.STOP_WORDS) for term in terms]
-        return flagged
+            found += map(_StopTerm, terms) if word in english.STOP_WORDS else terms
+        return tuple(found)
 
 
 def _places_in_run(text: str, start: int, end: int, term: str) -> Iterator[tuple[int, int]]:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-
-from .memo import Memo
+from typing import Dict
 
 _LETTER_RANGES = (
     (0x0E40, 0x0E44, "p"),
@@ -39,7 +38,15 @@ def _kind(code: int) -> str:
     return char if char in "_-.,+#&" else " "
 
 
-_KINDS = Memo(_kind, 100_000)
+class _Kinds(Dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        if len(self) > 50_000:
+            self.clear()
+        kind = self[code] = _kind(code)
+        return kind
+
+
+_KINDS = _Kinds()
 
 
 def shape(text: str) -> str:

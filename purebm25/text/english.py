@@ -51,7 +51,8 @@ _AMERICAN = {"is": "iz", "ys": "yz", "our": "or", "re": "er"}
 
 
 def stem(word: str) -> str:
-    word = _BASE_FORMS.get(word, word)
-    if len(word) > 4 and ("is" in word or "our" in word or "ys" in word or "re" in word[-3:]):
+    if word in _BASE_FORMS:
+        word = _BASE_FORMS[word]
+    if "is" in word or "our" in word or "ys" in word or word.endswith(("re", "res")):
         word = _BRITISH.sub(lambda match: _AMERICAN[match[0]], word)
     return porter2.stem(word)

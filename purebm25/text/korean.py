@@ -6,6 +6,8 @@ under any conjugation, and a noun whose last syllable was mistaken for a particl
 
 from __future__ import annotations
 
+from operator import add
+
 # Many particles have one form after a final consonant and another after a vowel, which tells
 # 사과 (apple) from 책과 (book and).
 _AFTER_CONSONANT = """은 이 을 과 과의 과는 과도 으로 으로는 으로도 으로서 으로써 으로부터 으로의
@@ -34,11 +36,15 @@ SUFFIXES = {
     **dict.fromkeys(f"{_PARTICLES} {_COPULA} {_LIGHT_VERBS} {_ENDINGS}".split(), _ANY),
     **{past + ending: _ANY for past in _PAST.split() for ending in _AFTER_PAST.split()},
 }
-_LONGEST = max(map(len, SUFFIXES))
-_LAST_SYLLABLES = frozenset(suffix[-1] for suffix in SUFFIXES)
+# The lengths worth trying, longest first, for a word that ends in these two syllables or this one.
+_LENGTHS: dict[str, list[int]] = {}
+for _suffix in sorted(SUFFIXES, key=len, reverse=True):
+    _lengths = _LENGTHS.setdefault(_suffix[-2:], [1])
+    if len(_suffix) not in _lengths:
+        _lengths.insert(-1, len(_suffix))
 
 # Determiners, bound nouns and auxiliary stems: one syllable long, and never what is looked for.
-_GRAMMATICAL = frozenset("이그저것수등및때중더또그각있없않하되한할된될해는은을를의에대위같")
+_GRAMMATICAL = frozenset("이그저것수등및때중더또각있없않하되한할된될해는은을를의에대위같")
 
 _QUESTION_STEMS = ("무엇", "누구", "언제", "어디", "어떻", "어떠", "얼마", "몇", "뭐", "뭔")
 _QUESTION_WORDS = frozenset({"무슨", "누가", "어느", "어떤", "왜", "뭘"})
@@ -46,25 +52,26 @@ _QUESTION_WORDS = frozenset({"무슨", "누가", "어느", "어떤", "왜", "뭘
 
 def stem(word: str) -> str:
     """`word` without its longest particle or ending, nor the plural 들 before that."""
-    if word[-1] in _LAST_SYLLABLES:
-        for cut in range(max(1, len(word) - _LONGEST), len(word)):
-            finals = SUFFIXES.get(word[cut:])
-            if finals and (ord(word[cut - 1]) - 0xAC00) % 28 in finals:
-                word = word[:cut]
-                break
+    for length in _LENGTHS.get(word[-2:]) or _LENGTHS.get(word[-1], ()):
+        finals = SUFFIXES.get(word[-length:])
+        if finals and length < len(word) and (ord(word[~length]) - 0xAC00) % 28 in finals:
+            word = word[:-length]
+            break
     return word[:-1] if word[-1] == "들" and len(word) > 2 else word
 
 
-def terms(word: str) -> list[str]:
+def terms(word: str) -> tuple[str, ...]:
     """The terms of a run of Hangul syllables."""
     root = stem(word)
-    if len(root) > 1:
-        return [word[0], *[root[i : i + 2] for i in range(len(root) - 1)]]
-    found = [root]
+    if len(root) == 2:
+        return root[0], root
+    if len(root) > 2:
+        return (root[0], *map(add, root, root[1:]))
+    found: tuple[str, ...] = (root,)
     if word[1:] not in ("", "은", "는", "을", "를"):
-        found.append(word[:2])  # 회의 and 지하는 only look like one syllable and a suffix
+        found += (word[:2],)  # 회의 and 지하는 only look like one syllable and a suffix
     if root not in _GRAMMATICAL:
-        found.append(root + "=")  # so that 물 ranks 물을 above 물리
+        found += (root + "=",)  # so that 물 ranks 물을 above 물리
     return found
 
 

@@ -27,13 +27,16 @@ def beginnings(word: str) -> list[str]:
     return [word[:length] + "*" for length in (4, 6) if len(word) >= length]
 
 
-def latin_extras(terms: Sequence[str]) -> list[str] | None:
+def latin_extras(text: str, terms: Sequence[str]) -> list[str] | None:
     """The extra terms of a text with these terms, or None if it may well be English."""
-    letters = "".join(terms)
-    signs = len(_OTHER_WORDS.intersection(terms))
+    if text.count(" the ") * 300 > len(text):
+        return None
+    opening = terms[:60]
+    letters = "".join(opening)
+    signs = len(_OTHER_WORDS.intersection(opening))
     if not letters.isascii():
         signs += len(_ACCENTED.findall(letters))
-    if not signs or signs <= sum(map(_ENGLISH_WORDS.__contains__, terms)):
+    if not signs or signs <= sum(map(_ENGLISH_WORDS.__contains__, opening)):
         return None
     words = [term for term in terms if term.isascii() and term.isalpha()]
     if _VIETNAMESE.search(letters):

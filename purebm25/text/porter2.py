@@ -47,31 +47,25 @@ def _by_last_two(suffixes: dict[str, str]) -> dict[str, list[tuple[str, str]]]:
 
 
 _STEPS = [_by_last_two(step) for step in (_STEP_2, _STEP_3, dict.fromkeys(_STEP_4.split(), ""))]
-_ENDS = frozenset(("ed", "ng", *[end for step in _STEPS for end in step]))
+_ENDS = frozenset(("ed", "ng", "ll", *[end for step in _STEPS for end in step]))  # or e, y
 
 
 def stem(word: str) -> str:
     """The stem of a lower-case word."""
-    if len(word) <= 2:
-        return word
-    if "'" not in word and word[-1] not in "seyl" and word[-2:] not in _ENDS:
-        return word  # no rule can apply
-    if word in _EXCEPTIONS:
-        return _EXCEPTIONS[word]
-    if word[0] == "'":
-        word = word[1:]
+    if "'" in word and len(word) > 2:
+        word = re.sub("^'|'(s'?)?$", "", word)
+    elif len(word) <= 2 or word in _EXCEPTIONS:
+        return _EXCEPTIONS.get(word, word)
     if "y" in word:
         word = _CONSONANT_Y.sub(lambda match: match[1] + "Y", word)
+    if word.endswith(("s", "ied")):
+        word = _strip_plural(word)
+    if (word[-1:] not in "eyY" and word[-2:] not in _ENDS) or word in _DONE_AFTER_PLURAL:
+        return word.replace("Y", "y")
+
     regions = _REGIONS.match(word)
     r1 = regions.end(1) if regions else len(word)
     r2 = regions.end() if regions and regions[2] else len(word)
-
-    if "'" in word:
-        word = re.sub("'(s'?)?$", "", word)
-    if word.endswith(("s", "ied")):
-        word = _strip_plural(word)
-    if word in _DONE_AFTER_PLURAL:
-        return word
     if word.endswith(("ed", "ing", "edly", "ingly")):
         word = _strip_tense(word, r1)
     if len(word) > 2 and word[-1] in "yY" and word[-2] not in "aeiouy":

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from operator import add
-from typing import Callable, List, Tuple
+from typing import Callable, Sequence, Tuple
 
 from . import english, korean, languages
 from .characters import fold_accents, fold_case, shape
 
 MAX_WORD = 255  # characters of a word that count
 
-Run = Tuple[int, int, List[str]]  # where it starts and ends, and its terms
-WordTerms = Callable[[str], List[str]]
+Run = Tuple[int, int, Sequence[str]]  # where it starts and ends, and its terms
+WordTerms = Callable[[str], Sequence[str]]
 
 # These patterns read a text's shape (see characters.py), not the text.
 _RUN = re.compile(
@@ -53,33 +53,38 @@ def runs(text: str, word_terms: WordTerms) -> list[Run]:
     return found
 
 
-def default_word_terms(word: str) -> list[str]:
+def default_word_terms(word: str) -> tuple[str, ...]:
     """The terms of one case-folded word of a script that is written with spaces."""
     if word.isascii():
-        return [english.stem(word)]
+        return (english.stem(word),)
     bare = fold_accents(word)
-    terms = [english.stem(bare)] if bare.isascii() else [bare, *languages.beginnings(bare)]
+    terms = (english.stem(bare),) if bare.isascii() else (bare, *languages.beginnings(bare))
     # The accented form stays as well: in Vietnamese, accents are what tells words apart.
-    return terms if bare == word else [*terms, word] if bare else []
+    return terms if bare == word else (*terms, word) if bare else ()
 
 
 def _name(run: str, kinds: str, start: int, word_terms: WordTerms) -> list[Run]:
     """A word or number; or the parts and the whole of parseHttp, e-mail, 3.14 or C++."""
-
-    def terms(text: str) -> list[str]:
-        word = fold_case(text[:MAX_WORD])
-        if word[0].isdecimal() and not word.isascii():
-            word = "".join([str(int(char)) if char.isdecimal() else char for char in word])
-        return [word] if word[-1] in "+#" or not word[0].isalpha() else word_terms(word)
-
     end = start + len(run)
-    if kinds.count("a") + (kinds[0] == "A") == len(kinds):
-        return [(start, end, terms(run))]
-    whole = (start, end, terms(_JOINER.sub("", run)))
-    parts = [match.span() for match in _PART.finditer(kinds)]
-    if parts == [(0, len(run))] or run[1:] in ("++", "#"):
-        return [whole]
-    return [whole, *[(start + a, start + b, terms(run[a:b].replace(",", ""))) for a, b in parts]]
+    if kinds.count("a") + (kinds[0] == "A") == len(kinds) or kinds.count("0") == len(kinds):
+        return [(start, end, _name_terms(run, word_terms))]
+    found: list[Run] = [(start, end, _name_terms(_JOINER.sub("", run), word_terms))]
+    if run[1:] not in ("++", "#"):
+        for part in _PART.finditer(kinds):
+            a, b = part.span()
+            if b - a < len(run):
+                terms = _name_terms(run[a:b].replace(",", ""), word_terms)
+                found.append((start + a, start + b, terms))
+    return found
+
+
+def _name_terms(text: str, word_terms: WordTerms) -> Sequence[str]:
+    word = fold_case(text[:MAX_WORD])
+    if word[0].isalpha():
+        return (word,) if word[-1] in "+#" else word_terms(word)
+    if not word.isascii():  # digits of other scripts
+        word = "".join([str(int(char)) if char.isdecimal() else char for char in word])
+    return (word,)
 
 
 def _letters_and_pairs(run: str, kinds: str) -> list[str]:
