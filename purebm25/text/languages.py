@@ -11,7 +11,7 @@ import re
 from typing import Sequence
 
 _ACCENTED = re.compile("[à-öø-ɏẠ-ỹ]")
-_VIETNAMESE = re.compile("[ơưẠ-ỹ]")
+_VIETNAMESE = re.compile("[ơưẠ-ỹ]|đ[à-úă]")
 # Function words that are not English, and that the English stemmer leaves as they are.
 _OTHER_WORDS = frozenset(
     """der das dem und ist sind nicht ein einen einem einer von vom zum zur im mit auf aus bei nach
@@ -40,5 +40,7 @@ def latin_extras(text: str, terms: Sequence[str]) -> list[str] | None:
         return None
     words = [term for term in terms if term.isascii() and term.isalpha()]
     if _VIETNAMESE.search(letters):
-        return [f"{first} {second}" for first, second in zip(words, words[1:])]
+        # A word with accents gave two terms, bare and as written. The others get a second too.
+        plain = [a + "=" for a, b in zip(terms, [*terms[1:], ""]) if (a + b).isascii()]
+        return plain + [f"{first} {second}" for first, second in zip(words, words[1:])]
     return [beginning for word in words for beginning in beginnings(word)]
