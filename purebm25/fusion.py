@@ -9,7 +9,9 @@ from .index import Hit
 
 
 def fuse(
-    *rankings: Iterable[Hit | Hashable], constant: float = 60, weights: Sequence[float] | None = None
+    *rankings: Iterable[Hit | Hashable],
+    constant: float = 60,
+    weights: Sequence[float] | None = None,
 ) -> list[tuple[Hashable, float]]:
     """Merge lists of hits or ids, each best first, into `(id, score)` pairs, best first.
 

@@ -136,12 +136,27 @@ class Index:
         if isinstance(queries, str):
             raise TypeError(f"queries must be a list; for one query call search({queries!r:.60})")
         must, must_not = tuple(strings("must", must)), tuple(strings("must_not", must_not))
-        return [self.search(query, k, where=where, must=must, must_not=must_not) for query in queries]
+        return [
+            self.search(query, k, where=where, must=must, must_not=must_not) for query in queries
+        ]
 
-    def scores(self, query: Query) -> list[float]:
-        """Every document's score, in insertion order."""
+    def scores(self, query: Query, ids: Id | Iterable[Id] | None = None) -> list[float]:
+        """Every document's score in insertion order, or the scores of just these documents."""
+        if ids is not None:
+            slots = self._store.slots_of(parse_ids(ids))
+            return self._ranker().scores_of(self._terms(query), slots)
         scores = self._ranker().scores(self._terms(query))
-        return scores if len(scores) == len(self) else [scores[s] for s in self._store.slots.values()]
+        return (
+            scores if len(scores) == len(self) else [scores[s] for s in self._store.slots.values()]
+        )
+
+    def select(self, where: Where) -> list[Id]:
+        """The ids of the documents that `where` allows, in insertion order."""
+        mask, test = self._filters.mask(where), self._filters.test(where, (), ())
+        slots: Iterable[int] = self._store.slots.values()
+        if mask is not None:
+            slots = filter(mask.to_bytes(len(self._store.ids), "little").__getitem__, slots)
+        return [self._store.ids[slot] for slot in slots if test is None or test(slot)]
 
     # Understanding a result
 
@@ -224,13 +239,23 @@ class Index:
         variant: str | None = None,
         delta: float | None = None,
         epsilon: float | None = None,
+        stop_words: str | Iterable[str] | None = None,
+        synonyms: Mapping[str, str | Iterable[str]] | None = None,
     ) -> Index:
-        """An independent copy under other parameters, made without tokenizing anything."""
+        """An independent copy with other settings, made without tokenizing any document."""
         given = {"k1": k1, "b": b, "variant": variant, "delta": delta, "epsilon": epsilon}
         changes = {name: value for name, value in given.items() if value is not None}
         new = object.__new__(type(self))
         new.__dict__.update(self.__dict__)
-        new._scoring = Scoring(**{**vars(self._scoring), **changes})
+        new._scoring = Scoring(**{**self.parameters, **changes})
+        if stop_words is not None or synonyms is not None:
+            old = self._tokenizer
+            new._tokenizer = Tokenizer(
+                old.base,
+                stop_words=old.stop_words if stop_words is None else stop_words,
+                stemmer=old.stemmer,
+                synonyms=old.synonyms if synonyms is None else synonyms,
+            )
         new._store, new._postings = self._compact_copy()
         new._changed()
         return new
@@ -311,6 +336,11 @@ class Index:
     def b(self) -> float:
         return self._scoring.b
 
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """`variant`, `k1`, `b`, `delta` and `epsilon`."""
+        return dict(vars(self._scoring))
+
     def lengths(self) -> dict[Id, int]:
         """Each document's length in terms."""
         return {doc_id: self._postings.lengths[slot] for doc_id, slot in self._store.slots.items()}
@@ -337,7 +367,9 @@ class Index:
                 raise TypeError
             size = len(query if isinstance(query, str) else "".join(query))
         except TypeError:
-            raise TypeError(f"a query must be a string or a list of strings, not {query!r:.60}") from None
+            raise TypeError(
+                f"a query must be a string or a list of strings, not {query!r:.60}"
+            ) from None
         if size > MAX_QUERY:
             raise ValueError(f"the query has {size:,} characters; the limit is {MAX_QUERY:,}")
         if not isinstance(query, str):

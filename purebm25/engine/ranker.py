@@ -83,6 +83,11 @@ class Ranker:
         scores: list[float] = self._accumulate([0.0] * self.slots, dense, sparse)
         return scores
 
+    def scores_of(self, tokens: Sequence[str], docs: Sequence[int]) -> list[float]:
+        mask = int.from_bytes(scatter(docs, b"\xff" * len(docs), self.slots), "little")
+        found = {-minus: score for score, minus in self.top(tokens, len(docs), mask)}
+        return [found.get(doc, 0.0) for doc in docs]
+
     def _plan(self, tokens: Sequence[str]) -> tuple[list[Term], list[Term], list[Term]]:
         """Each known token's term, for the bounds; then the dense and sparse ones, for scores."""
         terms: list[Term] = []

@@ -49,14 +49,15 @@ class Scoring:
         self.delta = None if delta is None else _number("delta", delta)
         self.epsilon = _number("epsilon", epsilon)
 
-    def raw_idf(self, size: int, df: int) -> float:
-        """The idf of a term in `df` of `size` documents. Only `okapi` gives values below 0."""
-        return _IDF[self.variant](size, df)
+    def idf(self, size: int, df: int, mean_idf: float) -> float:
+        """For a term in `df` of `size` documents. Only `okapi` goes below 0 and needs the mean."""
+        idf = _IDF[self.variant](size, df)
+        return idf if idf >= 0 else self.epsilon * mean_idf
 
     def mean_idf(self, size: int, dfs: Iterable[int]) -> float:
         # fsum makes it independent of the vocabulary's order, which edits change.
         counts = Counter(dfs)
-        total = fsum(self.raw_idf(size, df) * count for df, count in counts.items())
+        total = fsum(_IDF[self.variant](size, df) * count for df, count in counts.items())
         return total / max(1, sum(counts.values()))
 
     def length_factor(self, length: float, mean_length: float) -> float:

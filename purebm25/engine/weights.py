@@ -49,5 +49,4 @@ class Weights:
         return self.scoring.length_factor(length, self.mean_length)
 
     def idf(self, df: int) -> float:
-        idf = self.scoring.raw_idf(self.size, df)
-        return idf if idf >= 0 else self.scoring.epsilon * self.mean_idf
+        return self.scoring.idf(self.size, df, self.mean_idf)

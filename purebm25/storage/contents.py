@@ -116,7 +116,17 @@ def _decode(sections: list[bytes]) -> tuple[Any, Store, Postings]:
     postings.lengths, postings.peaks = _little_endian("Q", lengths), bytearray(peaks)
     sizes = _little_endian("I", list_sizes)
     if (
-        len({len(store.slots), len(ids), len(texts), len(metadata), len(postings.lengths), len(peaks)}) > 1
+        len(
+            {
+                len(store.slots),
+                len(ids),
+                len(texts),
+                len(metadata),
+                len(postings.lengths),
+                len(peaks),
+            }
+        )
+        > 1
         or (at, sum(sizes), len(sizes)) != (len(text), len(entries), len(terms))
         or any(size % 4 or not 0 < size <= 4 * len(ids) for size in set(sizes))
         or any(peak > length for peak, length in zip(postings.peaks, postings.lengths))
@@ -129,7 +139,9 @@ def _decode(sections: list[bytes]) -> tuple[Any, Store, Postings]:
     return settings, store, postings
 
 
-def _retokenize(store: Store, old: Postings, tokenizer: Tokenizer, fields: dict[str, int]) -> Postings:
+def _retokenize(
+    store: Store, old: Postings, tokenizer: Tokenizer, fields: dict[str, int]
+) -> Postings:
     slots = [slot for slot, text in enumerate(store.texts) if text is not None]
     documents = (Document(None, store.texts[slot], (), store.metadata[slot]) for slot in slots)
     _, new = index_documents(documents, tokenizer, fields)

@@ -87,7 +87,9 @@ class Custom(Splitter):
             lowered = chunk.lower()
             for token in self(chunk):
                 at = lowered.find(token.lower()) if len(lowered) == len(chunk) else -1
-                yield (start, end, token) if at < 0 else (start + at, start + at + len(token), token)
+                yield (
+                    (start, end, token) if at < 0 else (start + at, start + at + len(token), token)
+                )
 
 
 class Stemmed(Splitter):

@@ -21,7 +21,9 @@ TokenizerLike = Union[str, Callable[[str], Iterable[str]]]
 
 def strings(name: str, values: str | Iterable[str]) -> list[str]:
     """`values` as a list, where a bare string is one item."""
-    items = list(values) if hasattr(values, "__iter__") and not isinstance(values, str) else [values]
+    items = (
+        list(values) if hasattr(values, "__iter__") and not isinstance(values, str) else [values]
+    )
     for item in items:
         if not isinstance(item, str):
             raise TypeError(f"{name} must be a string or a list of strings; got {item!r:.60}")
