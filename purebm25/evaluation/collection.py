@@ -1,0 +1,169 @@
+"""Documents, queries and judgements, from the layouts they come in. Ids here are all strings."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Any, Dict, Iterable, NamedTuple
+
+from ..readers import read_documents
+from ..readers.columns import find
+from ..readers.files import MAX_JSON
+from ..readers.jsons import read_json
+from ..readers.queries import read_queries
+from ..readers.source import extension, read_lines
+from ..readers.tables import read_table
+
+Qrels = Dict[str, Dict[str, int]]  # query id, document id, grade; above 0 is relevant
+
+_QUERY_NAMES = "queryid qid query questionid topic".split()
+_DOCUMENT_NAMES = "corpusid docid documentid docno pid passageid document doc answerid".split()
+_GRADE_NAMES = "score relevance rel grade label".split()
+_TREC_LINE = re.compile(r"\s*(\S+)\s+(?:Q0|[\d.]+)\s+(\S+)\s+(-?\d+)\s*", re.IGNORECASE)
+
+
+class Collection(NamedTuple):
+    documents: list[dict[str, Any]]
+    queries: dict[str, str]  # only the judged ones
+    qrels: Qrels
+    textless: list[str]  # ids of judged queries that have no text, and are left out
+
+    def missing(self, ids: Iterable[Any]) -> list[str]:
+        """Relevant documents that are not among these. They count as never found."""
+        relevant = {doc for grades in self.qrels.values() for doc in grades if grades[doc] > 0}
+        return sorted(relevant.difference(map(str, ids)))
+
+
+def load_collection(
+    *paths: str | os.PathLike[str],
+    queries: str | os.PathLike[str] | None = None,
+    qrels: str | os.PathLike[str] | None = None,
+    encoding: str | None = None,
+    **reading: Any,
+) -> Collection:
+    """From a BEIR folder; a SQuAD or KorQuAD file; or any documents, given with `queries`.
+
+    Without `qrels`, `queries` is a table of question and answer id. `reading` goes to
+    `read_documents`.
+    """
+    names = list(map(os.fspath, paths))
+    if len(names) == 1 and (corpus := _first(names[0], "corpus.jsonl")):
+        if qrels or not queries:
+            queries = queries or _required(names[0], "queries.jsonl")
+            qrels = qrels or _required(names[0], "qrels.tsv", os.path.join("qrels", "test.tsv"))
+        names = [corpus]
+
+    if queries is None:
+        if len(names) != 1 or extension(names[0]) != ".json" or qrels:
+            for name in names:
+                os.stat(name)
+            raise ValueError(
+                f"found no queries for {', '.join(names)}; give a BEIR folder or a SQuAD file, or "
+                "add --queries with a table of question and answer id"
+            )
+        documents, texts, judged = _squad(names[0], encoding)
+    else:
+        texts, judged = _questions(os.fspath(queries), encoding, answered=qrels is None)
+        if qrels is not None:
+            judged = _qrels(os.fspath(qrels), encoding)
+        documents = list(read_documents(*names, encoding=encoding, **reading))
+
+    asked = {query_id: text for query_id, text in texts.items() if query_id in judged}
+    if not asked:
+        raise ValueError("no query has a judgement; check that the query ids in both files agree")
+    textless = [query_id for query_id in judged if query_id not in texts]
+    return Collection(
+        documents, asked, {query_id: judged[query_id] for query_id in asked}, textless
+    )
+
+
+def _first(folder: str, *names: str) -> str | None:
+    paths = (os.path.join(folder, name + packed) for name in names for packed in ("", ".gz"))
+    return next(filter(os.path.isfile, paths), None)
+
+
+def _required(folder: str, *names: str) -> str:
+    path = _first(folder, *names)
+    if path is None:
+        raise ValueError(f"{folder} has no {' or '.join(names)}; name it with --queries or --qrels")
+    return path
+
+
+def _questions(path: str, encoding: str | None, answered: bool) -> tuple[dict[str, str], Qrels]:
+    texts: dict[str, str] = {}
+    qrels: Qrels = {}
+    ids_by_text: dict[str, str] = {}  # a question on several rows has several answers
+    for number, (line, given_id, text, answers) in enumerate(
+        read_queries(path, encoding, answered), 1
+    ):
+        query_id = given_id or (
+            ids_by_text.setdefault(text, str(number)) if answered else str(number)
+        )
+        if texts.setdefault(query_id, text) != text:
+            raise ValueError(f"{path}:{line}: the query id {query_id!r} is used for two questions")
+        if answered and not answers:
+            raise ValueError(
+                f"{path}:{line}: the question has no answer id; add one or drop the row"
+            )
+        qrels.setdefault(query_id, {}).update(dict.fromkeys(answers or (), 1))
+    return texts, qrels
+
+
+def _qrels(path: str, encoding: str | None) -> Qrels:
+    lines = list(read_lines(path, encoding))
+    filled = [(n, line) for n, line in enumerate(lines, 1) if line.strip() and line[0] != "#"]
+    rows: list[tuple[int, Any, Any, Any]] = []
+    if filled and _TREC_LINE.fullmatch(filled[0][1]):
+        for number, line in filled:
+            match = _TREC_LINE.fullmatch(line)
+            if match is None:
+                raise ValueError(f"{path}:{number}: expected `query 0 document grade`")
+            rows.append((number, match[1], match[2], match[3]))
+    else:
+        known = {*_QUERY_NAMES, *_DOCUMENT_NAMES, *_GRADE_NAMES}
+        table = read_table(path, lines, known, "\t")
+        columns = list(table[0][1]) if table else ["", ""]
+        keys = [find(columns, names) for names in (_QUERY_NAMES, _DOCUMENT_NAMES, _GRADE_NAMES)]
+        if None in keys[:2] or (keys[2] is None and len(columns) == 3):
+            if len(columns) not in (2, 3):
+                raise ValueError(f"{path}: expected the columns query-id, corpus-id and score")
+            unnamed = iter([column for column in columns if column not in keys])
+            keys = [key or next(unnamed, None) for key in keys]
+        rows = [
+            (n, row[keys[0] or ""], row[keys[1] or ""], row.get(keys[2] or "", 1))
+            for n, row in table
+        ]
+
+    qrels: Qrels = {}
+    for number, query_id, doc_id, grade in rows:
+        whole = re.fullmatch(r"([-+]?\d{1,9})(?:[.,]0*)?", str(grade))
+        if not (query_id and doc_id and whole):
+            raise ValueError(
+                f"{path}:{number}: expected a query id, a document id and a whole-number grade, "
+                f"not {query_id!r}, {doc_id!r} and {grade!r}"
+            )
+        qrels.setdefault(query_id, {})[doc_id] = int(whole[1])
+    return qrels
+
+
+def _squad(path: str, encoding: str | None) -> tuple[list[dict[str, Any]], dict[str, str], Qrels]:
+    """Each distinct paragraph is a document, and is the answer to the questions asked of it."""
+    ids: dict[str, str] = {}
+    texts: dict[str, str] = {}
+    qrels: Qrels = {}
+    try:
+        for _, article in read_json(path, read_lines(path, encoding, MAX_JSON), by_line=False):
+            for paragraph in article["paragraphs"]:
+                doc_id = ids.setdefault(paragraph["context"], f"p{len(ids)}")
+                for asked in paragraph["qas"]:
+                    if not asked.get("is_impossible"):
+                        query_id = str(asked.get("id", len(texts)))
+                        if query_id in texts:
+                            query_id += f"#{len(texts)}"
+                        texts[query_id], qrels[query_id] = asked["question"], {doc_id: 1}
+    except (KeyError, TypeError, AttributeError) as error:
+        raise ValueError(
+            f"{path} is not in the layout of SQuAD or KorQuAD 1.0 ({error!r}); "
+            "for other documents, add --queries with a table of question and answer id"
+        ) from None
+    return [{"id": doc_id, "text": text} for text, doc_id in ids.items()], texts, qrels
