@@ -1,0 +1,1 @@
+"""The command line, which is a client of `Index` like any other."""
