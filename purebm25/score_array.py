@@ -1,0 +1,66 @@
+"""A list whose arithmetic works item by item, for callers of rank_bm25 who expect an array."""
+
+from __future__ import annotations
+
+import operator
+from itertools import repeat
+from math import copysign, inf, nan
+from typing import Any, Callable, List
+
+
+def _divide(a: float, b: float) -> float:
+    # `s / s.max()` must survive a query that matches nothing, as it does with numpy.
+    return a / b if b else a * copysign(inf, b) if a else nan
+
+
+def _itemwise(function: Callable[[Any, Any], Any], swap: bool = False) -> Any:
+    def method(self: ScoreArray, other: Any) -> ScoreArray:
+        many = hasattr(other, "__len__") and getattr(other, "ndim", 1)
+        if many and len(other) != len(self):
+            raise ValueError(f"cannot combine {len(self)} scores with {len(other)} values")
+        others = other if many else repeat(other)
+        return ScoreArray(map(function, others, self) if swap else map(function, self, others))
+
+    return method
+
+
+class ScoreArray(List[Any]):
+    """For more than this, `numpy.asarray(scores)` gives the real thing."""
+
+    __add__ = __radd__ = __iadd__ = _itemwise(operator.add)
+    __mul__ = __rmul__ = __imul__ = _itemwise(operator.mul)
+    __sub__, __rsub__ = _itemwise(operator.sub), _itemwise(operator.sub, swap=True)
+    __truediv__, __rtruediv__ = _itemwise(_divide), _itemwise(_divide, swap=True)
+
+    def __neg__(self) -> ScoreArray:
+        return ScoreArray(map(operator.neg, self))
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, (int, float)):  # a list would silently say False
+            raise TypeError("to compare each score with a number, use numpy.asarray(scores)")
+        return list.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = None
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, slice):
+            return ScoreArray(super().__getitem__(key))
+        if hasattr(key, "__len__"):  # scores[scores.argsort()]
+            return ScoreArray(map(super().__getitem__, key))
+        return super().__getitem__(key)
+
+    # numpy.max and numpy.min call these two with `axis` and `out`.
+    def max(self, axis: int | None = None, out: None = None) -> Any:
+        return max(self)
+
+    def min(self, axis: int | None = None, out: None = None) -> Any:
+        return min(self)
+
+    def argsort(self) -> ScoreArray:
+        return ScoreArray(sorted(range(len(self)), key=super().__getitem__))
+
+    def tolist(self) -> list[Any]:
+        return list(self)
