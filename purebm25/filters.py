@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Callable, Iterable, Sequence
 
@@ -84,8 +84,10 @@ def _group(records: Sequence[Metadata], key: Any) -> dict[Any, list[int]]:
     slots = defaultdict(list)
     for slot, value in holders:
         for item in value if isinstance(value, _MANY) else [value]:
-            if isinstance(item, Hashable):
+            try:
                 slots[item].append(slot)
+            except TypeError:  # a dict or the like, which no value in `where` can equal
+                continue
     return slots
 
 

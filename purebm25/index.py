@@ -377,7 +377,7 @@ class Index:
         if not self._tokenizer_named and 0 < len(self) == self._store.token_lists:
             raise TypeError(
                 "this index was built from token lists, so a query must be a list of tokens too, "
-                f"not {query!r:.60}; or name the tokenizer that made them: Index(..., tokenizer=...)"
+                f"not {query!r:.60}; or name the tokenizer that made them, with `tokenizer=`"
             )
         return self._tokenizer.query(query)
 

@@ -15,7 +15,7 @@ def _divide(a: float, b: float) -> float:
 
 def _itemwise(function: Callable[[Any, Any], Any], swap: bool = False) -> Any:
     def method(self: ScoreArray, other: Any) -> ScoreArray:
-        many = hasattr(other, "__len__") and getattr(other, "ndim", 1)
+        many = hasattr(other, "__len__") and getattr(other, "ndim", None) != 0
         if many and len(other) != len(self):
             raise ValueError(f"cannot combine {len(self)} scores with {len(other)} values")
         others = other if many else repeat(other)

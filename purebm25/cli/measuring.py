@@ -18,8 +18,8 @@ from . import heatmap, options, reports
 from .terminal import Progress, notice, print_json
 
 _INPUT = (
-    "PATH is a BEIR folder or a SQuAD or KorQuAD file. Or it is anything that `search` reads, with\n"
-    "--queries naming a table of question and answer id, or with both --queries and --qrels."
+    "PATH is a BEIR folder or a SQuAD or KorQuAD file. Or it is anything that `search` reads,\n"
+    "with --queries naming a table of question and answer id, or with --queries and --qrels."
 )
 _SETTING_KEYS = {"tokenizer": str, "variant": str, "k1": float, "b": float, "stop-df": float}
 

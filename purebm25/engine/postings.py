@@ -74,7 +74,7 @@ class Postings:
         cleared[_LOW_BYTE::4] = bytes(len(tfs))
         docs = array("I", cleared[1:] + b"\0" if _LOW_BYTE == 0 else b"\0" + cleared[:-1])
         if term in self.large:
-            tfs = array("Q", map(self.large[term].get, docs, tfs))  # type: ignore[arg-type]
+            tfs = array("Q", map(self.large[term].get, docs, tfs))
         return docs, tfs
 
     def tf(self, term: str, doc: int) -> int:

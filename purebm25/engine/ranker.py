@@ -118,7 +118,8 @@ class Ranker:
     def _prepare(self, token: str) -> Term:
         docs, tfs = self.postings.unpack(token)
         term = Term(token, self.weights.idf(len(docs)))
-        if len(docs) * COLUMN_SHARE >= self.slots:
+        # Not by slots: this sets the order of a sum, which must be the same as in a fresh build.
+        if len(docs) * COLUMN_SHARE >= self.weights.size:
             term.column = scatter(docs, tfs, self.slots)
         else:
             term.tfs = tfs

@@ -46,7 +46,7 @@ def load_collection(
     Without `qrels`, `queries` is a table of question and answer id. `reading` goes to
     `read_documents`.
     """
-    names = list(map(os.fspath, paths))
+    names = [os.fspath(path) for path in paths]
     if len(names) == 1 and (corpus := _first(names[0], "corpus.jsonl")):
         if qrels or not queries:
             queries = queries or _required(names[0], "queries.jsonl")

@@ -42,7 +42,8 @@ def write_run(run: Run | Iterable[tuple[str, Hits]], path: str | os.PathLike[str
                     step = max(abs(above) * 2**-22, 1e-30)
                     (single,) = struct.unpack("f", struct.pack("f", above - step))
                 above = single
-                yield f"{_field(query_id)} Q0 {_field(doc_id)} {rank} {single:.9g} purebm25\n".encode()
+                line = f"{_field(query_id)} Q0 {_field(doc_id)} {rank} {single:.9g} purebm25\n"
+                yield line.encode()
 
     atomic.write(path, lines())
 

@@ -48,7 +48,7 @@ def read_documents(
     columns = Columns(strings("text_column", text_column), id_column, title_column)
     seen_files: set[str] = set()
     seen_ids: set[Any] = set()
-    for named in map(os.fspath, paths):
+    for named in [os.fspath(path) for path in paths]:
         is_folder = os.path.isdir(named)
         for path in _walk(named, notice) if is_folder else [named]:
             if os.path.realpath(path) in seen_files:
@@ -107,11 +107,12 @@ def _read_file(
         return list(read_passages(path, lines, markdown=format == "markdown"))
     rows = read_rows(path, format, lines, columns.marks_of_a_header())
     records = list(to_records(path, rows, columns, notice))
-    first_lines: dict[Any, int] = {}
+    lines_by_id: dict[Any, int] = {}
     for (line, _), record in zip(rows, records):
-        if first_lines.setdefault(record["id"], line) != line:
+        first = lines_by_id.setdefault(record["id"], line)
+        if first != line:
             raise ValueError(
-                f"{path}:{line}: the id {record['id']!r} is also on line {first_lines[record['id']]}; "
+                f"{path}:{line}: the id {record['id']!r} is also on line {first}; "
                 "name a column of distinct ids with --id-column, or none with --id-column ''"
             )
     return records

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import json
+from itertools import chain
 from typing import Any, Iterable, Iterator
+
+from .columns import ID_NAMES, TEXT_NAMES, TITLE_NAMES, find
 
 
 def parse(path: str, text: str, line: int = 1) -> Any:
@@ -36,12 +39,12 @@ def read_json(path: str, lines: Iterable[str], by_line: bool) -> Iterator[tuple[
     if is_value(first) or (by_line and first.strip() not in ("[", "{")):
         value = parse(path, first, number)
         following = next(numbered, None)
-        if following is None:
+        if following is None and not (by_line and isinstance(value, dict)):
             yield from enumerate(_items(value), number)
             return
         yield number, value
-        yield following[0], parse(path, following[1], following[0])
-        yield from ((n, parse(path, line, n)) for n, line in numbered)
+        for n, line in chain([following] if following else [], numbered):
+            yield n, parse(path, line, n)
     else:
         pieces, last = [first], number
         for n, line in numbered:
@@ -51,11 +54,16 @@ def read_json(path: str, lines: Iterable[str], by_line: bool) -> Iterator[tuple[
 
 
 def _items(value: Any) -> list[Any]:
-    """The records in an array, in an object that wraps one array of them, or a lone record."""
-    if isinstance(value, dict) and not any(key.lower() == "text" for key in value):
+    """The records of an array, of an object that wraps one or maps ids to them, or a lone one."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    if not isinstance(value.get(find(value, TEXT_NAMES) or ""), str):
         arrays = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
         if len(arrays) == 1:
             return arrays[0]
-        if value and all(isinstance(item, dict) for item in value.values()):
+        kinds = set(map(type, value.values()))
+        if kinds == {dict}:
             return [{"id": key, **item} for key, item in value.items()]
-    return value if isinstance(value, list) else [value]
+        if kinds == {str} and find(value, [*ID_NAMES, *TITLE_NAMES]) is None:
+            return [{"id": key, "text": text} for key, text in value.items()]
+    return [value]

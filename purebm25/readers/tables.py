@@ -34,19 +34,22 @@ def read_table(
     before = csv.field_size_limit(MAX_RECORD)
     try:
         separator = max(usual + ",;\t|", key=lambda char: _fit(lines, char, known))
+        sample = list(islice(_rows(path, lines, separator), SAMPLE))
+        if not sample:
+            return []
+        at, has_header = _find_header(sample, known)
+        if len(sample[at][1]) == 1:
+            separator = "\x1f"  # with one column, a comma is just text
         try:
             rows = list(_rows(path, lines, separator, strict=True))
         except ValueError:
-            if separator != "\t":
+            if separator not in "\t\x1f":
                 raise
             # Most programs that write TSV quote nothing, so a quotation mark is just text.
             rows = list(_rows(path, lines, separator, quoting=csv.QUOTE_NONE))
     finally:
         csv.field_size_limit(before)
-    if not rows:
-        return []
 
-    at, has_header = _find_header(rows[:SAMPLE], known)
     header = [cell.strip() for cell in rows[at][1]]
     names = [name if has_header and name else str(n) for n, name in enumerate(header, 1)]
     for name, count in Counter(map(simplify, names)).items():
@@ -54,9 +57,7 @@ def read_table(
             raise ValueError(f"{path}:{rows[at][0]}: two columns are named {name!r}; rename one")
     table = []
     for line, cells in rows[at + 1 :] if has_header else rows:
-        if len(names) == 1:
-            cells = [separator.join(cells)]
-        elif any(map(str.strip, cells[len(names) :])):
+        if any(map(str.strip, cells[len(names) :])):
             raise ValueError(
                 f"{path}:{line}: the row has {len(cells)} cells and the table {len(names)} "
                 f"columns; put quotation marks around a cell that holds {separator!r}"

@@ -25,7 +25,8 @@ STOP_WORDS = frozenset(
 )
 
 # Forms that no suffix rule reaches. Those that are also other words (left, saw, rose) are omitted.
-_IRREGULAR = """arise arose arisen, begin began begun, break broke broken, bring brought, build built,
+_IRREGULAR = """
+    arise arose arisen, begin began begun, break broke broken, bring brought, build built,
     buy bought, catch caught, choose chose chosen, come came, deal dealt, draw drew drawn, drive
     drove driven, eat ate eaten, fall fallen, fight fought, fly flew flown, forget forgot forgotten,
     freeze froze frozen, give gave given, go goes went gone, grow grew grown, hear heard, hide hid
@@ -33,8 +34,8 @@ _IRREGULAR = """arise arose arisen, begin began begun, break broke broken, bring
     paid, ride rode ridden, rise risen, run ran, say said, see seen, seek sought, sell sold, send
     sent, show shown, sing sang sung, sink sank sunk, sleep slept, speak spoken, spend spent, stand
     stood, steal stole stolen, strike struck, take took taken, teach taught, tell told, throw threw
-    thrown, understand understood, wear wore worn, win won, write wrote written, child children, foot
-    feet, man men, mouse mice, tooth teeth, woman women, wife wives, knife knives, half halves,
+    thrown, understand understood, wear wore worn, win won, write wrote written, child children,
+    foot feet, man men, mouse mice, tooth teeth, woman women, wife wives, knife knives, half halves,
     analysis analyses, criterion criteria, hypothesis hypotheses, index indices, matrix matrices,
     nucleus nuclei, phenomenon phenomena, radius radii, spectrum spectra, stimulus stimuli, vertex
     vertices, bacterium bacteria, fungus fungi"""

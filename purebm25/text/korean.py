@@ -52,7 +52,7 @@ _QUESTION_WORDS = frozenset({"무슨", "누가", "어느", "어떤", "왜", "뭘
 
 def stem(word: str) -> str:
     """`word` without its longest particle or ending, nor the plural 들 before that."""
-    for length in _LENGTHS.get(word[-2:]) or _LENGTHS.get(word[-1], ()):
+    for length in _LENGTHS.get(word[-2:]) or _LENGTHS.get(word[-1]) or ():
         finals = SUFFIXES.get(word[-length:])
         if finals and length < len(word) and (ord(word[~length]) - 0xAC00) % 28 in finals:
             word = word[:-length]

@@ -19,7 +19,7 @@ class Snippet(NamedTuple):
 
 
 def telling(places: list[Located], terms: Sequence[str]) -> list[Located]:
-    """Without lone letters of longer query words (the 도 of 도서관), unless they are all there is."""
+    """Without lone letters of longer query words (the 도 of 도서관), unless that leaves none."""
     in_longer = {letter for term in terms if len(term) > 1 for letter in term if letter > "\u0dff"}
     return [place for place in places if place[2] not in in_longer] or places
 

@@ -1,4 +1,4 @@
-"""`Tokenizer`: a way to cut text into terms, with the user's adaptations and an identity to save."""
+"""`Tokenizer`: a way to cut text into terms, with the user's adaptations and an identity."""
 
 from __future__ import annotations
 
