@@ -1,0 +1,166 @@
+import json
+import os
+import subprocess
+import sys
+import unittest
+from unittest import mock
+
+from purebm25 import Index
+from purebm25.cli import terminal
+from purebm25.cli.main import COMMANDS
+
+from ..support import HANDBOOK, ROOT, Case
+
+
+class Commands(Case):
+    def found(self, *argv, **options):
+        status, out, err = self.cli("search", *argv, "--json", **options)
+        self.assertEqual((status, err), (0 if out else 1, ""))
+        return [json.loads(line)["id"] for line in out.splitlines()]
+
+    def assert_fails(self, message, *argv):
+        status, out, err = self.cli(*argv)
+        self.assertEqual((status, out), (2, ""))
+        self.assertRegex(err, f"^purebm25: .*{message}.*\n$")
+
+
+class SearchTest(Commands):
+    def test_readable_and_json_output(self):
+        status, out, _ = self.cli("search", "연차 신청", HANDBOOK, "-k", 1)
+        self.assertEqual(status, 0)
+        self.assertRegex(
+            out, r"^ 1\. leave-ko  \d\.\d\d  연차 휴가\n    연차는 입사 .*받는다\.\n\n$"
+        )
+        hit = json.loads(self.cli("search", "--json", "stolen", "-k", 1, HANDBOOK)[1])
+        self.assertEqual(list(hit), ["rank", "id", "score", "text", "metadata"])
+        self.assertEqual(hit["metadata"], {"title": "Lost laptops", "team": "security"})
+        self.assertEqual(self.cli("search", "zebra", HANDBOOK), (1, "", ""))
+
+    def test_flags(self):
+        self.assertEqual(
+            self.found("법인카드", HANDBOOK, "--must-not", "항공권", "-k", 1), ["card-ko"]
+        )
+        self.assertEqual(self.found("법인카드", HANDBOOK, "--must", "항공권"), ["travel-ko"])
+        self.assertEqual(self.found("team", HANDBOOK, "--where", "team=people"), ["leave-en"])
+        self.assertEqual(self.found("finance", HANDBOOK, "--field", "team"), ["expenses-en"])
+        self.assertEqual(
+            self.found("laptops", HANDBOOK, "--tokenizer", "whitespace"), ["laptop-en"]
+        )
+        synonyms, stops = (
+            self.file("s.txt", "# mine\nnotebook → laptop\n"),
+            self.file("w.txt", "park, x"),
+        )
+        found = self.found("notebook park", HANDBOOK, "--synonyms", synonyms, "--stop-words", stops)
+        self.assertEqual(found, ["laptop-en"])
+        years = '{"id": 1, "text": "a", "y": 2024}\n{"id": 2, "text": "a", "y": "2024"}\n'
+        self.assertEqual(self.found("a", "-", "--where", "y=2024", stdin=years), [1, 2])
+        self.assertEqual(
+            self.cli("search", "--", "-tea", "-", stdin="pot\n\ntea")[1][:7], " 1. -:3"
+        )
+
+    def test_many_queries(self):
+        out = self.cli(
+            "search", "--queries", "-", HANDBOOK, "-k", 1, "--json", stdin="stolen\n\nzebra\npark\n"
+        )[1]
+        found = [(hit["query_id"], hit["id"]) for hit in map(json.loads, out.splitlines())]
+        self.assertEqual(found, [("1", "laptop-en"), ("3", "parking-en")])
+
+    def test_mistakes_get_one_line(self):
+        self.assert_fails("nowhere.txt: No such file", "search", "tea", "nowhere.txt")
+        self.assert_fails("name a file", "search", "tea")
+        self.assert_fails("unknown command", "serach")
+        self.assert_fails("k1 must be", "search", "tea", HANDBOOK, "--k1", "-1")
+        self.assert_fails("invalid int", "search", "tea", HANDBOOK, "-k", "x")
+        self.assert_fails("'taem'", "search", "tea", HANDBOOK, "--where", "taem=x")
+        self.assert_fails("'taem'", "search", "tea", HANDBOOK, "--field", "taem=2")
+        self.assert_fails("'zebra'", "explain", "tea", HANDBOOK, "--id", "zebra")
+
+    def test_a_document_cannot_command_the_terminal(self):
+        nasty = "tea \x1b[2J \x9b \u202e \ud800 \0"
+        path = self.file("a.jsonl", json.dumps({"id": nasty, "title": nasty, "text": nasty}))
+        for argv in (("search", "tea"), ("search", "tea", "--json"), ("explain", "tea")):
+            self.assertRegex(self.cli(*argv, path)[1], r"^[ -~\n]+$")
+        self.assertEqual(self.found("tea", path), [nasty])
+
+    def test_a_console_that_cannot_encode_the_hit(self):
+        path = self.file("a.jsonl", '{"id": "🍕", "text": "피자 🍕"}')
+        self.assertIn("피자 \\U0001f355", self.cli("search", "피자", path, encoding="cp949")[1])
+        self.assertEqual(self.found("피자", path, encoding="cp949"), ["🍕"])
+
+    def test_explain_and_tokens(self):
+        result = json.loads(self.cli("explain", "lost laptop", HANDBOOK, "--json")[1])
+        self.assertEqual(
+            [(row["term"], row["tf"]) for row in result["terms"]], [("lose", 2), ("laptop", 2)]
+        )
+        self.assertAlmostEqual(sum(row["share"] for row in result["terms"]), result["score"])
+        self.assertEqual(self.cli("tokens", "도서관에서 the dogs")[1], "도 도서 서관 the dog\n")
+        self.assertEqual(self.cli("tokens", "--query", "the dogs", "--json")[1], '["dog"]\n')
+
+    def test_every_command_has_help_with_examples(self):
+        for name in COMMANDS:
+            with mock.patch("argparse.ArgumentParser.exit", side_effect=KeyboardInterrupt):
+                status, out, err = self.cli(name, "--help")
+            self.assertEqual((status, err), (130, ""))  # and Ctrl-C ends quietly
+            self.assertIn(f"examples:\n  purebm25 {name} ", out)
+
+
+class EditTest(Commands):
+    def setUp(self):
+        self.index = self.folder() / "a.bm25"
+        self.notes = self.file("notes.txt", "old kettle\n\nteapot\n")
+        self.assertEqual(self.cli("index", HANDBOOK, self.notes, "-o", self.index, "--k1", 2)[0], 0)
+
+    def test_a_saved_index_keeps_its_settings_and_takes_new_ones(self):
+        for flags in ((), ("--b", 1), ("--tokenizer", "word"), ("--field", "title=3")):
+            direct = self.cli(
+                "search", "lost laptops", HANDBOOK, self.notes, "--k1", 2, "--json", *flags
+            )
+            self.assertEqual(
+                self.cli("search", "lost laptops", self.index, "--json", *flags), direct
+            )
+
+    def test_add_replace_and_remove(self):
+        self.file("notes.txt", "\nnew kettle\n\n\n\nspoon")
+        self.assertEqual(self.cli("add", self.index, self.notes, "--replace")[0], 0)
+        self.assertEqual(self.found("kettle teapot", self.index), [f"{self.notes}:2"])
+        self.assert_fails("--replace", "add", self.index, self.notes)
+        self.cli("add", self.index, "-", stdin='{"id": 1, "text": "fork"}')
+        self.assert_fails("'zebra'", "remove", self.index, "1", "zebra")
+        self.assertEqual(self.found("fork", self.index), [1])
+        self.cli("remove", self.index, "1")
+        self.cli("remove", self.index, "--where", f"path={self.notes}")
+        self.assertEqual(len(Index.load(self.index)), 12)
+
+    def test_only_an_index_is_overwritten(self):
+        self.assert_fails("not an index", "index", HANDBOOK, "-o", self.notes)
+        self.assert_fails("no documents", "index", self.file("empty.txt", ""), "-o", self.index)
+        self.assert_fails("saved index", "search", "tea", self.index, self.notes)
+        self.assertEqual(len(Index.load(self.index)), 14)
+
+
+class TerminalTest(Case):
+    def test_wide_characters_take_two_cells(self):
+        self.assertEqual(
+            terminal.wrap([("가나다라 ab ", False), ("마바사", True)], 7),
+            ["가나다", "라 ab", "마바사"],
+        )
+
+    @unittest.skipUnless(os.name == "posix", "needs a pseudo-terminal")
+    def test_colour_only_on_a_terminal_that_wants_it(self):
+        for no_colour, expected in (("", b"\x1b[1;31mstolen\x1b[0m"), ("1", b" stolen ")):
+            ours, theirs = os.openpty()
+            command = [sys.executable, "-m", "purebm25", "search", "stolen", HANDBOOK]
+            environment = {**os.environ, "NO_COLOR": no_colour, "TERM": "xterm"}
+            subprocess.run(command, stdout=theirs, cwd=ROOT, env=environment, check=True)
+            self.assertIn(expected, os.read(ours, 9999))
+            os.close(ours)
+            os.close(theirs)
+
+    @unittest.skipUnless(os.name == "posix", "Windows reports a closed pipe in another way")
+    def test_a_closed_pipe_ends_quietly(self):
+        reading, writing = os.pipe()
+        os.close(reading)
+        command = [sys.executable, "-m", "purebm25", "search", "stolen", HANDBOOK]
+        done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, cwd=ROOT)
+        os.close(writing)
+        self.assertEqual((done.returncode, done.stderr), (141, b""))

@@ -1,0 +1,184 @@
+"""Search is exact: every path through the ranker, against the plain scorer."""
+
+import sys
+import threading
+from random import Random
+from unittest import mock
+
+from purebm25 import Index
+from purebm25.engine import ranker
+
+from ..support import VARIANTS, Case, ids, plain_scores, random_corpus, random_tokens
+
+
+class ExactTest(Case):
+    def check(self, index, docs, query, ks=(1, 10), allowed=None, where=None):
+        scores = index.scores(query)
+        self.assert_close(scores, plain_scores(docs, query, index.variant, index.k1, index.b))
+        terms = set(query)
+        holders = [at for at, doc in enumerate(docs) if not terms.isdisjoint(doc)]
+        holders = [at for at in holders if allowed is None or allowed(at)]
+        ranked = sorted(holders, key=lambda at: (-scores[at], at))
+        for k in ks:
+            found = [(hit.id, hit.score) for hit in index.search(query, k, where=where)]
+            self.assertEqual(found, [(at, scores[at]) for at in ranked[:k]])
+
+    def test_every_variant_size_and_query_length(self):
+        random = Random(1)
+        for size in (1, 2, 5, 41, 300, 1100):
+            docs = random_corpus(random, size, vocabulary=2000)
+            built = Index(docs)
+            for variant in VARIANTS:
+                for k1, b in (
+                    (0, 0.75),
+                    (1.5, 0.75),
+                    (random.uniform(0, 40), random.choice([0, 1])),
+                ):
+                    index = built.with_params(variant=variant, k1=k1, b=b)
+                    for length in (1, 3, 15, ranker.MERGE_ABOVE + 1, 400)[: 3 + 2 * (k1 == 1.5)]:
+                        query = random_tokens(random, length, 2500)
+                        with self.subTest(size=size, variant=variant, k1=k1, b=b, length=length):
+                            self.check(index, docs, query, (1, 10, size // 4, size + 1))
+
+    def test_terms_in_nearly_every_document(self):
+        random = Random(2)
+        for variant in VARIANTS:
+            docs = [
+                doc + ["t1", "t2"] * random.randrange(9) for doc in random_corpus(random, 200, 5)
+            ]
+            docs[7] = [*docs[7], "rare"]
+            index = Index(docs, variant=variant)
+            for query in (["t1"], ["t1", "t2"], ["rare", "t1"], ["t3", "t4", "t1"]):
+                self.check(index, docs, query, (1, 5, 50))
+
+    def test_filters_apply_before_the_cut(self):
+        random = Random(3)
+        docs = random_corpus(random, 600)
+        records = [{"text": doc, "n": at % 100} for at, doc in enumerate(docs)]
+        for variant in ("lucene", "robertson", "okapi"):
+            index = Index(records, variant=variant)
+            for share in (0, 1, 90):
+                for length in (1, 2, 12):
+                    query = random_tokens(random, length, 300)
+                    for where in ({"n": list(range(share))}, lambda m, s=share: m["n"] < s):
+                        self.check(
+                            index, docs, query, (3, 200), lambda at, s=share: at % 100 < s, where
+                        )
+
+    def test_lanes_that_fill_up(self):
+        # A query of hundreds of rare terms takes the lanes of many documents past 255.
+        random = Random(4)
+        docs = [[f"r{random.randrange(1500)}" for _ in range(12)] for _ in range(800)]
+        index = Index(docs)
+        for count in (3, 12, 60):
+            self.check(index, docs, [term for doc in docs[:count] for term in doc])
+
+    def test_huge_tf_and_a_whole_document_as_the_query(self):
+        docs = random_corpus(Random(5), 100)
+        docs[3:6] = [["t1"] * 70_000 + ["x"] * 255, ["t1"] * 254, ["x"] * 256 + ["t2"]]
+        for variant in ("lucene", "bm25+"):
+            index = Index(docs, variant=variant)
+            for query in (["t1"], ["x", "t1", "t9"], docs[3], ["t2"] * ranker.LANES_TERMS):
+                self.check(index, docs, query)
+
+    def test_over_65536_documents(self):
+        # Their numbers pass through the surrogates and the byte-order mark as characters.
+        docs = [[f"a{at % 7}", f"b{at % 1009}"] for at in range(66_000)]
+        docs[0xFEFF] = docs[0xD800] = docs[65_999] = ["rare", "a1"]
+        docs[0xFEFF] = ["rare", "first"]
+        self.check(Index(docs), docs, ["rare", "first", "a1", "b5", "b900"])
+
+    def test_more_documents_than_the_fast_path_takes(self):
+        docs = random_corpus(Random(6), 120)
+        with mock.patch.object(ranker, "LANES_SLOTS", 100):
+            index = Index(docs)
+            self.check(index, docs, docs[0] + docs[1])
+            self.assertEqual(index.coverage(docs[1], [1]).ratios, [1.0])
+
+    def test_a_small_cache_stays_in_bounds_and_changes_no_score(self):
+        random = Random(7)
+        docs = random_corpus(random, 500)
+        roomy = Index(docs)
+        queries = [random_tokens(random, 8, 300) for _ in range(100)]
+        expected = roomy.search_many(queries)
+        with mock.patch.multiple(ranker, CACHE_BASE=9000, CACHE_PER_POSTING=0):
+            cramped = Index(docs)
+            self.assertEqual(cramped.search_many(queries), expected)
+        held = cramped._ranker().cache._terms.values()
+        self.assertTrue(0 < sum(term.size() for term in held) <= 9000)
+
+    def test_many_threads_on_one_cold_index(self):
+        random = Random(8)
+        texts = [" ".join(doc) for doc in random_corpus(random, 400)]
+        queries = [" ".join(random_tokens(random, 6, 300)) for _ in range(40)]
+        expected = Index(texts).search_many(queries)
+        self.addCleanup(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(1e-5)
+        index, results, start = Index(texts), [], threading.Barrier(8)
+
+        def read():
+            start.wait()
+            results.append(index.search_many(queries))
+
+        with mock.patch.multiple(ranker, CACHE_BASE=20_000, CACHE_PER_POSTING=0):
+            threads = [threading.Thread(target=read) for _ in range(8)]
+            for thread in threads:
+                thread.start()
+            for thread in threads:
+                thread.join()
+        self.assertEqual(results, [expected] * 8)
+
+    def test_scores_of_some_documents_are_the_same_numbers(self):
+        random = Random(9)
+        index = Index(random_corpus(random, 200))
+        for count in (0, 1, 20, 200):
+            query, chosen = random_tokens(random, 5, 300), random.sample(range(200), count)
+            everything = index.scores(query)
+            self.assertEqual(index.scores(query, chosen), [everything[at] for at in chosen])
+
+
+class KnownCasesTest(Case):
+    def test_nothing_to_find(self):
+        for documents in ([], ["", " "], ["red kettle"]):
+            for variant in VARIANTS:
+                index = Index(documents, variant=variant)
+                for query in ("tea", "", "?!", []):
+                    self.assertEqual(index.search(query), [])
+                    self.assertEqual(index.scores(query), [0.0] * len(documents))
+
+    def test_k(self):
+        index = Index(["red kettle", "blue teapot"])
+        (hit,) = index.search("kettle", k=10**30)
+        self.assertEqual((hit.id, hit.text, hit.metadata), (0, "red kettle", {}))
+        self.assertAlmostEqual(hit.score, 0.6931471805599453 / 1.9)
+        self.assertEqual(index.search("kettle", k=0), [])
+        self.assertRaisesRegex(ValueError, "-1", index.search, "kettle", k=-1)
+        self.assertRaisesRegex(TypeError, "2.5", index.search, "kettle", k=2.5)
+
+    def test_a_match_is_a_hit_whatever_its_score(self):
+        for variant, sign in (("lucene", 1), ("robertson", 0), ("okapi", -1)):
+            hits = Index(["tea cup", "tea cup", "pot cup"], variant=variant).search("tea")
+            self.assertEqual(ids(hits), [0, 1])
+            self.assertEqual((hits[0].score > 0) - (hits[0].score < 0), sign)
+
+    def test_identical_documents(self):
+        self.assertEqual(ids(Index(["same words"] * 5000).search("words", 3)), [0, 1, 2])
+
+    def test_k1_of_0_scores_presence_alone(self):
+        docs = [["a"] * tf + ["b"] * (tf % 5) for tf in range(60, 0, -1)] + [["c"]] * 60
+        for variant in VARIANTS:
+            self.assertEqual(
+                ids(Index(docs, variant=variant, k1=0).search(["a"], 9)), list(range(9))
+            )
+
+    def test_a_query_has_no_syntax(self):
+        index = Index(["what's new", "a draft note", "send e-mail", "a and b"])
+        for at, query in enumerate(("what's new?", "note: (draft", "e-mail", "a AND")):
+            self.assertEqual(index.search(query)[0].id, at)
+
+    def test_delta_and_epsilon(self):
+        docs = [["a", "b"], ["a"], ["a", "c"], ["d"]]
+        plus = [Index(docs, variant="bm25+", delta=delta).scores(["d"])[3] for delta in (0, 2)]
+        self.assertAlmostEqual(plus[1] - plus[0], 2 * 1.6094379124341003)
+        okapi = [Index(docs, variant="okapi", epsilon=e).scores(["a"])[0] for e in (0.25, 100)]
+        self.assertAlmostEqual(okapi[1], 400 * okapi[0])

@@ -1,0 +1,149 @@
+import gzip
+import json
+import os
+import unittest
+
+from purebm25 import Index
+from purebm25.readers import passages, read_documents, source
+
+from ..support import Case, ids
+
+CLEAN = [{"id": "1", "text": "red kettle, old"}, {"id": "2", "text": "똠양꿍 수프"}]
+
+
+class Reading(Case):
+    def read(self, name, content, **options):
+        self.notices = []
+        return list(read_documents(self.file(name, content), notice=self.notices.append, **options))
+
+
+class RecordsTest(Reading):
+    def test_every_way_to_save_the_same_two_records(self):
+        lines = "\n".join(map(json.dumps, CLEAN))
+        for name, content in (
+            ("a.csv", 'id,text\n1,"red kettle, old"\n2,똠양꿍 수프'),
+            ("A.CSV", '\ufeffid,text\r\n\r\n1,"red kettle, old"\r\n,\r\n2,똠양꿍 수프\r\n'),
+            ("a.csv", "ID;Text\r1;red kettle, old\r2;똠양꿍 수프\r"),
+            ("a.csv", "sep=;\nID;Text;\n1;red kettle, old;\n2;똠양꿍 수프;\n"),
+            ("a.csv", 'Stock list,\n\n번호, 내용\n1, "red kettle, old"\n번호,내용\n2, 똠양꿍 수프'),
+            ("a.csv", "Body|Doc ID\nred kettle, old|1\n똠양꿍 수프|2"),
+            ("a.csv", 'id,remarks\n1,"red kettle, old"\n2,똠양꿍 수프'),
+            ("a.tsv", "1\tred kettle, old\n2\t똠양꿍 수프"),
+            ("a.jsonl", "\ufeff\r\n" + lines.replace("\n", "\r\n\r\n")),
+            ("a.jsonl", lines.replace('"id"', '"_id"').replace('"text"', '"Contents"', 1)),
+            ("a.jsonl", json.dumps(CLEAN, indent=1)),
+            ("a.json", lines),
+            ("a.json", json.dumps(CLEAN)),
+            ("a.json", json.dumps({"count": 2, "items": CLEAN}, indent=1)),
+            ("a.json", json.dumps({row["id"]: {"text": row["text"]} for row in CLEAN})),
+            ("a.json", json.dumps({row["id"]: row["text"] for row in CLEAN})),
+            ("no-extension", lines),
+            ("a.jsonl.gz", gzip.compress(lines.encode())),
+        ):
+            with self.subTest(content=content):
+                self.assertEqual(self.read(name, content), CLEAN)
+
+    def test_titles_metadata_and_named_columns(self):
+        table = "번호,제목,내용,팀\n7,연차,사흘 전에 신청,인사\n"
+        record = {"id": "7", "title": "연차", "text": "사흘 전에 신청", "팀": "인사"}
+        self.assertEqual(self.read("a.csv", table), [record])
+        found = self.read("a.csv", table, text_column=["제목", "내용"], id_column="팀")
+        self.assertEqual(found, [{"id": "인사", "text": "연차\n사흘 전에 신청", "번호": "7"}])
+
+    def test_large_cells_line_breaks_and_stray_quotes(self):
+        cell = "line\n" * 28_000 + "end"
+        self.assertEqual(self.read("a.csv", f'id,text\n1,"{cell}"\n')[0]["text"], cell)
+        self.assertEqual(
+            self.read("a.tsv", 'id\ttext\n1\t"Hi" he said\n')[0]["text"], '"Hi" he said'
+        )
+        self.assertEqual(self.read("a.csv", "text\none, two\n")[0]["text"], "one, two")
+
+    def test_encodings_are_named_not_guessed(self):
+        content = "id,text\n2,똠양꿍 수프".encode("cp949")
+        self.assertRaisesRegex(ValueError, "k.csv.*--encoding cp949", self.read, "k.csv", content)
+        self.assertEqual(self.read("k.csv", content, encoding="cp949"), CLEAN[1:])
+        self.assertRaisesRegex(ValueError, "utf-16", self.read, "a.txt", "tea".encode("utf-16-le"))
+        self.assertRaisesRegex(ValueError, "'cp0'", self.read, "a.txt", "", encoding="cp0")
+
+    def test_errors_name_the_place_and_the_cause(self):
+        for name, content, message in (
+            ("a.jsonl", '{"text": "a"}\n\n{"text": \n', "a.jsonl:3: not valid JSON"),
+            ("a.jsonl", '{"text": \n{"text": "a"}\n', "a.jsonl:1: not valid JSON"),
+            ("a.json", '[\n\n{"text": "a"},\n{oops}]', "a.json:4: not valid JSON"),
+            ("a.jsonl", '{"text": "a"}\n{"id": 2}', "a.jsonl:2: the record has no text"),
+            ("a.jsonl", '{"text": "a"}\n5', "a.jsonl:2: expected an object"),
+            ("a.jsonl", '{"id": [], "text": "a"}', "a.jsonl:1: an id must"),
+            ("a.json", '[{"id": 1, "text": "a"},{"id": 1, "text": "b"}]', "the id 1 is also"),
+            ("a.csv", 'id,text\n1,"open\n2,b\n', "a.csv:2: cannot read the row"),
+            ("a.csv", "id,text\n1,a\n2,b,c\n3,d\n", "a.csv:3: the row has 3 cells"),
+            ("a.csv", "id,text,Text\n1,a,b\n", "two columns"),
+            ("a.csv", "x,y\n1,2\n", "no column of text"),
+            ("a.pdf", "%PDF-1.4", "convert it to text"),
+            ("a.HWP", b"\xd0\xcf\x11\xe0", "convert it to text"),
+            ("renamed.txt", b"PK\x03\x04", "convert it to text"),
+            ("a.txt.gz", gzip.compress(b"tea" * 99)[:-9], "damaged gzip"),
+        ):
+            with self.subTest(message):
+                self.assertRaisesRegex(ValueError, message, self.read, name, content)
+        self.assertRaisesRegex(
+            ValueError, "no column 'x'", self.read, "a.csv", "text\na", id_column="x"
+        )
+
+    def test_a_line_past_the_limit(self):
+        lines = source.read_lines(self.file("a.txt", "ok\n" + "x" * 11), None, limit=10)
+        self.assertRaisesRegex(ValueError, "a.txt:2: the line is over 10", list, lines)
+
+
+class PassagesTest(Reading):
+    def test_markdown(self):
+        content = (
+            "---\ntags: x\n---\n\n# Leave #\n\n## Sick\nBring a note.\n\n"
+            "```sh\n# a comment\n```\n\n## Lonely\n\nC#\n==\nLast\nlines"
+        )
+        found = [(r["line"], r.get("title"), r["text"]) for r in self.read("a.md", content)]
+        expected = [
+            (1, None, "---\ntags: x\n---"),
+            (8, "Leave > Sick", "Bring a note."),
+            (10, "Leave > Sick", "```sh\n# a comment\n```"),
+            (14, "Leave > Lonely", "Lonely"),
+            (18, "C#", "Last\nlines"),
+        ]
+        self.assertEqual(found, expected)
+        path = str(self.folder() / "a.md")
+        self.assertEqual(ids(Index(read_documents(path)).search("sick note", 1)), [f"{path}:8"])
+
+    def test_a_megabyte_with_no_blank_line(self):
+        lines = [f"line {number} of many" for number in range(1, 55_000)]
+        records = self.read("a.txt", "\r\n".join(lines))
+        self.assertEqual("\n".join(record["text"] for record in records), "\n".join(lines))
+        for record in records:
+            self.assertTrue(record["text"].startswith(f"line {record['line']} "))
+            self.assertLessEqual(len(record["text"]), passages.MAX_PASSAGE)
+
+    def test_a_megabyte_on_one_line(self):
+        records = self.read("a.txt", "\n" + "가" * 350_000)
+        self.assertEqual(sum(len(record["text"]) for record in records), 350_000)
+        self.assertEqual(len({record["id"] for record in records}), 88)
+        self.assertEqual({record["line"] for record in records}, {2})
+
+
+class FolderTest(Case):
+    @unittest.skipUnless(os.name == "posix", "needs links and pipes")
+    def test_only_the_readable_text_files(self):
+        for name in ("a.csv", "sub/b.csv"):
+            self.file(name, "id,text\n1,tea\n")
+        self.file(".git/c.txt", "hidden")
+        self.file(".env", "hidden")
+        self.file("logo.png", b"\x89PNG\r\n\x1a\n\0\0")
+        self.file("half.jsonl", '{"text": "a"}\noops\n')
+        os.symlink(self.folder(), self.folder() / "sub" / "loop")
+        os.symlink(self.folder() / ".env", self.folder() / "link.txt")
+        os.mkfifo(self.folder() / "pipe")
+        notices = []
+        records = read_documents(self.folder(), self.folder() / "a.csv", notice=notices.append)
+        self.assertEqual(
+            [record["id"] for record in records], ["1", f"{self.folder()}/sub/b.csv#1"]
+        )
+        self.assertEqual(len(notices), 4)
+        for name in ("half.jsonl:2", "link.txt", "logo.png", "pipe"):
+            self.assertIn(name, " ".join(notices))

@@ -1,0 +1,181 @@
+import datetime
+import errno
+import io
+import json
+import os
+import stat
+import struct
+import subprocess
+import sys
+import unittest
+from binascii import crc32
+from unittest import mock
+
+from purebm25 import Index, IndexFileError, Tokenizer
+from purebm25.storage import container
+from purebm25.text import korean, tokenizer
+
+from ..support import ROOT, Case, ids
+from ..text.test_auto import FOUND_BY
+
+posix_only = unittest.skipUnless(os.name == "posix", "needs POSIX permissions and links")
+
+
+def sample():
+    """What fixtures/format-1.bm25 holds."""
+    index = Index(
+        [
+            {
+                "id": "ko",
+                "title": "도서관",
+                "text": "도서관에서 책을 빌렸다",
+                "tags": ["a", 1, None],
+            },
+            "The red kettle \ud83d\ude00 \0",
+            ["tea"] * 300,
+            "secret words",
+        ],
+        tokenizer=Tokenizer(stop_words=["red"], synonyms={"pot": "kettle"}),
+        variant="bm25l",
+        k1=1.2,
+        fields={"title": 2, "text": 1},
+    )
+    index.remove(2)
+    return index
+
+
+def saved(index):
+    file = io.BytesIO()
+    index.save(file)
+    return file.getvalue()
+
+
+def loaded(data, **options):
+    return Index.load(io.BytesIO(data), **options)
+
+
+class RoundTripTest(Case):
+    def assert_is_the_sample(self, index):
+        expected = sample()
+        self.assertEqual([index[i] for i in index], [expected[i] for i in expected])
+        self.assertEqual((index.parameters, index.fields), (expected.parameters, expected.fields))
+        for query, found in (("도서관은", ["ko"]), ("red pot", [0]), ("tea", [1])):
+            terms = index.tokenizer.query(query)
+            self.assertEqual(ids(index.search(terms)), found)
+            self.assertEqual(index.search(terms), expected.search(query))
+        self.assertEqual(index.add(["new"]), [3])
+
+    def test_everything_comes_back(self):
+        path = self.folder() / "a.bm25"
+        sample().save(path)
+        self.assert_is_the_sample(Index.load(path))
+        self.assertNotIn(b"secret", path.read_bytes())
+        self.assertEqual(os.listdir(self.folder()), ["a.bm25"])
+        self.assertEqual(len(loaded(saved(Index()))), 0)
+
+    def test_format_1(self):
+        self.assert_is_the_sample(Index.load(ROOT / "tests" / "fixtures" / "format-1.bm25"))
+
+    def test_a_token_index_still_refuses_strings(self):
+        self.assertRaises(TypeError, loaded(saved(Index([["tea"]]))).search, "tea")
+
+
+class TokenizerIdentityTest(Case):
+    def test_a_function_must_be_given_again_and_be_the_same(self):
+        data = saved(Index(["Tea/pot zebra"], tokenizer=lambda text: text.split()))
+        self.assertEqual(ids(loaded(data, tokenizer=str.split).search("zebra")), [0])
+        self.assertRaisesRegex(ValueError, "give it again", loaded, data)
+        for other in ("whitespace", lambda text: text.replace("zebra", "").split()):
+            self.assertRaisesRegex(ValueError, "differently", loaded, data, tokenizer=other)
+        self.assertRaisesRegex(ValueError, "without", loaded, saved(Index()), tokenizer=str.split)
+
+    def test_a_stemmer_too(self):
+        data = saved(Index(["kettle"], tokenizer=Tokenizer(stemmer=lambda word: word[:3])))
+        with mock.patch.object(tokenizer, "REVISION", 99):
+            index = loaded(data, tokenizer=Tokenizer(stemmer=lambda word: word[:3]))
+        self.assertEqual(ids(index.search("ketch")), [0])
+        self.assertRaises(ValueError, loaded, data, tokenizer=Tokenizer(stemmer=str.upper))
+
+    def test_an_index_from_an_older_tokenizer_is_tokenized_again(self):
+        for extra in ([], [["tea"]]):
+            documents = ["도서관에서 책을", "물을 마신다", *extra]
+            with mock.patch.object(korean, "terms", lambda word: (word,)):
+                data = saved(Index(documents, tokenizer="auto"))
+            index = loaded(data)
+            self.assertEqual(index.vocabulary(), Index(documents).vocabulary())
+            self.assertEqual(index.search("도서관 tea"), Index(documents).search("도서관 tea"))
+
+    def test_tokens_made_by_older_rules_are_not_matched_with_new_ones(self):
+        with mock.patch.object(tokenizer, "REVISION", 0):
+            data = saved(Index([["tea"]], tokenizer="auto"))
+        self.assertRaises(TypeError, loaded(data).search, "tea")
+        self.assertEqual(ids(loaded(data).search(["tea"])), [0])
+
+    def test_the_revision_goes_up_when_the_rules_change(self):
+        terms = json.dumps([Tokenizer()(text) for text in FOUND_BY])
+        self.assertEqual((tokenizer.REVISION, crc32(terms.encode())), (1, 1781137761))
+
+
+class DamageTest(Case):
+    def test_every_truncation_and_flipped_byte(self):
+        data = saved(Index([{"text": "red 책", "n": 1}]))
+        for at in range(len(data)):
+            self.assertRaisesRegex(IndexFileError, "damaged|not a purebm25", loaded, data[:at])
+            flipped = data[:at] + bytes([data[at] ^ 1 << at % 8]) + data[at + 1 :]
+            self.assertRaisesRegex(IndexFileError, "damaged|not a purebm25", loaded, flipped)
+        self.assertRaisesRegex(IndexFileError, "past its end", loaded, data + b"x")
+
+    def test_a_newer_format(self):
+        with mock.patch.object(container, "FORMAT", 2):
+            data = saved(Index())
+        self.assertRaisesRegex(IndexFileError, "format 2.*upgrade", loaded, data)
+
+    def test_wrong_sizes_under_a_right_checksum(self):
+        sections = container.unpack(io.BytesIO(saved(Index(["red tea"]))), "")
+        for at in range(len(sections)):
+            for forged in (b"", b"null", struct.pack("<q", 2**60), struct.pack("<II", 2**31, 4)):
+                if at in (6, 7, 10) and len(forged) == len(sections[at]):
+                    continue  # other content of the right size
+                data = b"".join(container.pack([*sections[:at], forged, *sections[at + 1 :]]))
+                self.assertRaises(IndexFileError, loaded, data)
+
+
+class AtomicTest(Case):
+    def setUp(self):
+        self.path = self.folder() / "a.bm25"
+        Index(["old"]).save(self.path)
+
+    def assert_the_old_file_is_alone(self):
+        self.assertEqual(Index.load(self.path)[0]["text"], "old")
+        self.assertEqual(os.listdir(self.folder()), ["a.bm25"])
+
+    def test_a_full_disk(self):
+        with mock.patch("os.fsync", side_effect=OSError(errno.ENOSPC, "No space")):
+            self.assertRaisesRegex(OSError, "a.bm25", Index(["new"]).save, self.path)
+        self.assert_the_old_file_is_alone()
+
+    def test_metadata_that_cannot_be_stored(self):
+        loop = []
+        loop.append(loop)
+        for value in (datetime.date(2024, 1, 1), {1: "a"}, [{"a"}], b"", loop):
+            index = Index([{"id": "x", "text": "new", "value": value}])
+            self.assertRaisesRegex(TypeError, "'x'", index.save, self.path)
+        self.assert_the_old_file_is_alone()
+
+    def test_a_kill(self):
+        code = "import os, sys, purebm25; os.fsync = lambda _: os._exit(9)\n"
+        code += "purebm25.Index(['new']).save(sys.argv[1])"
+        self.assertEqual(subprocess.call([sys.executable, "-c", code, str(self.path)], cwd=ROOT), 9)
+        self.assertEqual(Index.load(self.path)[0]["text"], "old")
+
+    @posix_only
+    def test_permissions_and_links(self):
+        ordinary = os.stat(self.file("ordinary", "")).st_mode
+        self.assertEqual(self.path.stat().st_mode, ordinary)
+        self.path.chmod(0o640)
+        link = self.folder() / "link"
+        link.symlink_to(self.path)
+        Index(["new"]).save(link)
+        self.assertTrue(link.is_symlink())
+        self.assertEqual(stat.S_IMODE(self.path.stat().st_mode), 0o640)
+        self.assertEqual(Index.load(self.path)[0]["text"], "new")

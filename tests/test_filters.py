@@ -1,0 +1,68 @@
+import unicodedata
+
+from purebm25 import Index
+
+from .support import Case, ids
+
+
+class WhereTest(Case):
+    def setUp(self):
+        self.index = Index(
+            [
+                {"text": "tea tea", "year": 2023, "tags": ["hot", "green"]},
+                {"text": "tea", "year": 2024, "tags": ["hot", ("a", [])], "extra": {"a": 1}},
+                {"text": "tea pot lid", "year": 2025, "tags": "green"},
+                {"text": "tea cup and saucer"},
+            ]
+        )
+
+    def test_equality_membership_and_predicates(self):
+        for where, expected in (
+            ({"year": 2025}, [2]),
+            ({"year": [2024, 2025]}, [1, 2]),
+            ({"year": []}, []),
+            ({"year": "2024"}, []),
+            ({"tags": "green"}, [0, 2]),
+            ({"tags": {"hot"}, "year": 2024}, [1]),
+            ({}, [0, 1, 2, 3]),
+            (lambda metadata: metadata.get("year", 0) > 2023, [1, 2]),
+        ):
+            with self.subTest(where=where):
+                self.assertEqual(ids(self.index.search("tea", 4, where=where)), expected)
+                self.assertEqual(self.index.select(where), expected)
+
+    def test_mistakes(self):
+        search = self.index.search
+        self.assertRaisesRegex(ValueError, "'yaer'.*'year'", search, "tea", where={"yaer": 1})
+        self.assertRaisesRegex(TypeError, "function", search, "tea", where={"year": {"$gt": 1}})
+        self.assertRaises(TypeError, search, "tea", where="year")
+        self.assertRaisesRegex(ValueError, "blank", search, "tea", must=" ")
+
+
+class PhraseTest(Case):
+    def test_phrases_match_the_normalised_text(self):
+        for phrase, text, expected in (
+            ("카드", "법인카드를", True),
+            ("카드", "카메라", False),
+            ("카드", unicodedata.normalize("NFD", "카드"), True),
+            ("red car", "Red \n car", True),
+            ("red car", "red carpet", False),
+            ("red car", "bored car, red car", True),
+            ("red car", "bored car", False),
+            ("api", "ＡＰＩ를", True),
+            ("3조", "제13조", False),
+            ("猫", "黒い猫が", True),
+            ("น้ำ", "ที่น้ำดื่ม", True),
+            ("कित", "किताब", False),
+        ):
+            with self.subTest(phrase=phrase, text=text):
+                index = Index([f"x {text}"])
+                self.assertEqual(bool(index.search("x", must=phrase)), expected)
+                self.assertEqual(bool(index.search("x", must_not=[phrase])), not expected)
+
+    def test_titles_count_and_token_lists_match_single_tokens(self):
+        index = Index([{"title": "red", "text": "car x"}, ["x", "red car"], ["x", "red"]])
+        self.assertEqual(sorted(ids(index.search(["x"], must="red"))), [0, 2])
+        self.assertEqual(
+            list(map(ids, index.search_many([["x"]] * 2, must=iter(["red car"])))), [[1], [1]]
+        )
