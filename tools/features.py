@@ -1,0 +1,184 @@
+"""Times each feature from raw text, through the API and the command line."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from math import nan
+from typing import Any, Callable, Iterator, Sequence
+
+from purebm25 import Index, Tokenizer, rank_bm25
+from purebm25.engine.scoring import VARIANTS
+
+from . import corpora, engines
+from .corpora import each, installed, timed
+
+Row = Sequence[Any]
+
+
+def our_pipeline(texts: list[str]) -> Callable[[str], Any]:
+    return Index(texts).search
+
+
+def peer_pipeline(language: str, texts: list[str]) -> Callable[[str], Any]:
+    """bm25s with the tokenizer that its users pair with it."""
+    import bm25s
+    import Stemmer
+
+    if language == "ko":
+        kiwi = Tokenizer("kiwi-content")
+        search = engines.bm25s_numpy(list(kiwi.many(texts)))
+        return lambda query: search(kiwi(query) or [""])
+    cut = partial(bm25s.tokenize, stemmer=Stemmer.Stemmer("english"), show_progress=False)
+    peer = engines.bm25s_index(cut(texts))
+    return lambda query: peer.retrieve(cut(query), k=min(10, len(texts)), show_progress=False)
+
+
+def pipeline(args: argparse.Namespace, texts: list[str], queries: list[str]) -> None:
+    def measure(build: Callable[[list[str]], Any]) -> list[float]:
+        seconds, search = timed(build, texts)
+        return [seconds, each(search, queries), each(search, queries)]
+
+    builders: dict[str, Any] = {"purebm25": our_pipeline}
+    if args.language and installed("bm25s") and not args.alone:
+        builders["bm25s"] = partial(peer_pipeline, args.language)
+        builders["bm25s"](texts[:20])  # starts Kiwi
+    results = corpora.medians(args.rounds, {n: partial(measure, b) for n, b in builders.items()})
+    rows: list[Row] = [[name, *values] for name, values in results.items()]
+    if len(results) > 1:
+        rows.append(["our speed against it", *[f"{b / a:.2f}x" for a, b in zip(*results.values())]])
+    corpora.table(f"{len(texts):,} texts", ["", "Build, s", "First pass, µs", "Warm, µs"], rows)
+
+
+def twice(name: str, work: Callable[[Any], Any], items: Sequence[Any]) -> Row:
+    return [name, each(work, items), each(work, items)]
+
+
+def api_rows(texts: list[str], queries: list[str], path: str) -> Iterator[Row]:
+    records = [{"text": text, "group": at % 100} for at, text in enumerate(texts)]
+    seconds, index = timed(Index, records)
+    yield "build", seconds * 1e6, nan
+    yield twice("save", index.save, [path])
+    yield twice("load", Index.load, [path])
+    some, long = queries[:200], [text[:500] for text in texts[:50]]
+    ninety = {"group": list(range(90))}
+    word = max(texts[len(texts) // 2].split(), key=len)
+    for name, work, items in (
+        *[
+            (f"search, k {k:,}", partial(Index.search, k=k), queries if k < 99 else some)
+            for k in (1, 10, 20, 1000)
+        ],
+        ("search, one word", Index.search, [query.split()[0] for query in queries]),
+        ("search, a paragraph", Index.search, long),
+        ("where, 1% pass", partial(Index.search, where={"group": 7}), queries),
+        ("where, 90% pass", partial(Index.search, where=ninety), queries),
+        (
+            "where, a function, 1% pass",
+            partial(Index.search, where=lambda m: m["group"] == 7),
+            some,
+        ),
+        ("must, a rare word", partial(Index.search, must=word), some[:20]),
+        ("must_not, a rare word", partial(Index.search, must_not=word), some),
+        ("scores", Index.scores, some),
+    ):
+        yield twice(name, partial(work, index.with_params()), items)
+    for variant in VARIANTS[1:]:
+        yield twice(f"search, {variant}", index.with_params(variant=variant).search, queries)
+
+    found = [(query, [hit.id for hit in index.search(query, 20)]) for query in some]
+    found = [pair for pair in found if pair[1] and len(pair[0]) < 2000]
+    yield twice("coverage of 20", lambda pair: index.coverage(*pair), found)
+    yield twice("explain", lambda pair: index.explain(pair[0], pair[1][0]), found)
+    yield twice("snippet", lambda pair: index.snippet(pair[0], pair[1][0]), found)
+    edits = range(min(20, len(texts) // 3, len(queries)))
+    for name, edit in (
+        ("add", lambda n: index.add([texts[n]])),
+        ("update", lambda n: index.update({n: texts[-n]})),
+        ("remove", index.remove),
+    ):
+        yield (
+            f"{name}, then search",
+            each(lambda n, e=edit: (e(n), index.search(queries[n])), edits),
+            nan,
+        )
+
+
+def api(args: argparse.Namespace, texts: list[str], queries: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        rows = api_rows(texts, queries, os.path.join(folder, "a.bm25"))
+        corpora.table(f"{len(texts):,} texts", ["", "Cold, µs", "Warm, µs"], rows)
+
+
+def command_line(args: argparse.Namespace, texts: list[str], queries: list[str]) -> None:
+    def process(*argv: str) -> list[float]:
+        run = partial(subprocess.run, stdout=subprocess.DEVNULL)
+        seconds, done = timed(run, [sys.executable, *argv])
+        if done.returncode > 1:
+            raise SystemExit(f"failed: {argv}")
+        return [seconds * 1000]
+
+    with tempfile.TemporaryDirectory() as folder:
+        source, saved, extra = (os.path.join(folder, name) for name in ("a.txt", "a.bm25", "b.txt"))
+        for path, paragraphs in ((source, texts), (extra, texts[:1])):
+            with open(path, "w", encoding="utf-8") as file:
+                file.write("\n\n".join(text.replace("\n", " ") for text in paragraphs))
+        ours = partial(process, "-m", "purebm25")
+        slow = {"index": partial(ours, "index", source, "-o", saved)}
+        quick = {
+            "search a saved index": partial(ours, "search", queries[0], saved),
+            "python, doing nothing": partial(process, "-c", "pass"),
+        }
+        if installed("bm25s"):
+            quick["import bm25s"] = partial(process, "-c", "import bm25s")
+            block = "import sys; sys.modules.update(numba=None, scipy=None); import bm25s"
+            quick["import bm25s, without numba and scipy"] = partial(process, "-c", block)
+        last = {
+            "info": partial(ours, "info", saved),
+            "add": partial(ours, "add", saved, extra, "--replace"),
+        }
+        results = {
+            **corpora.medians(1, slow),
+            **corpora.medians(args.rounds * 3, quick),
+            **corpora.medians(1, last),
+        }
+    corpora.table(
+        f"{len(texts):,} texts", ["Whole process", "ms"], [[n, *v] for n, v in results.items()]
+    )
+
+
+def stand_in(args: argparse.Namespace, texts: list[str], queries: list[str]) -> None:
+    tokenizer, rows = Tokenizer(args.tokenizer), []
+    docs, asked = list(tokenizer.many(texts)), list(map(tokenizer, queries[:300]))
+    modules = [rank_bm25, *([__import__("rank_bm25")] if installed("rank_bm25") else [])]
+    for name in rank_bm25.__all__:
+        models = [getattr(module, name)(docs) for module in modules]
+        for method, extra in (("get_top_n", (texts, 10)), ("get_scores", ())):
+            ours, *peer = [lambda q, f=getattr(m, method), e=extra: f(q, *e) for m in models]
+            _, cold, warm = twice("", ours, asked)
+            theirs = each(peer[0], asked) if peer else nan
+            rows.append([f"{name}.{method}", cold, warm, theirs, theirs / warm])
+    heading = ["", "Cold, µs", "Warm, µs", "rank_bm25, µs", "Times as fast, warm"]
+    corpora.table(f"{len(texts):,} documents, {args.tokenizer} tokens", heading, rows)
+
+
+PARTS = {"pipeline": pipeline, "api": api, "command-line": command_line, "stand-in": stand_in}
+
+
+def main() -> None:
+    parser = corpora.parser(__doc__)
+    parser.add_argument("--parts", default=",".join(PARTS), help="default: %(default)s")
+    parser.add_argument("--tokenizer", default="auto", help="for the stand-in")
+    parser.add_argument("--alone", action="store_true", help="leave the peer out of the pipeline")
+    args = parser.parse_args()
+    texts, queries = corpora.load(args)
+    for part in args.parts.split(","):
+        for size in args.sizes:
+            PARTS[part](args, texts[:size], queries)
+
+
+if __name__ == "__main__":
+    main()
