@@ -4,28 +4,53 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
-from typing import Any, Callable, Iterable, Sequence
+from itertools import chain
+from typing import Any, Callable, Iterable, List, Sequence, Tuple
 
 from .documents import Metadata, Store, field_texts
 from .engine.postings import Postings
+from .engine.ranker import mask_of
 from .text.phrases import comparable, contains
-from .text.tokenizer import strings
+from .text.tokenizer import Tokenizer, strings
 
 _MANY = (list, tuple, set, frozenset, range)
 MASKS_KEPT = 64
+
+_Phrases = List[Tuple[str, str]]  # as given, to match a token; and in the form that matches text
 
 
 class Filters:
     """For one state of a collection: an edit needs a new one."""
 
-    def __init__(self, store: Store, postings: Postings, fields: Mapping[str, int]) -> None:
-        self.store, self.postings, self.fields = store, postings, fields
+    def __init__(
+        self, store: Store, postings: Postings, fields: Mapping[str, int], tokenizer: Tokenizer
+    ) -> None:
+        self.store, self.postings, self.fields, self.tokenizer = store, postings, fields, tokenizer
         self._slots_by_value: dict[Any, dict[Any, list[int]]] = {}
-        self._mask = lru_cache(MASKS_KEPT)(self._make_mask)
+        self._masks: dict[tuple[Any, frozenset[Any]], int] = {}
 
-    def mask(self, where: Any) -> int | None:
-        """255 in the byte of each document that a mapping allows; None if that is all of them."""
+    def prepare(
+        self, where: Any, must: Any = (), must_not: Any = ()
+    ) -> tuple[int | None, Callable[[int], bool] | None]:
+        """A mask with 255 in the byte of each document that may pass, and what is left to ask.
+
+        Either is None where it would rule nothing out.
+        """
+        needed, barred = _phrases("must", must), _phrases("must_not", must_not)
+        mask = self._where_mask(where)
+        # Reading a text is slow, so the postings rule out what they can.
+        for given, cleaned in needed:
+            if self.store.token_lists:
+                terms = [given] if self.store.token_lists == len(self.store.slots) else []
+            else:
+                terms = self.tokenizer.sure_terms(cleaned)
+            if terms:
+                rarest = min(terms, key=self.postings.df)
+                holders = self._mask_of(entry >> 8 for entry in self.postings.entries(rarest))
+                mask = holders if mask is None else mask & holders
+        return mask, self._test(where if callable(where) else None, needed, barred)
+
+    def _where_mask(self, where: Any) -> int | None:
         if where is None or callable(where):
             return None
         if not isinstance(where, Mapping):
@@ -39,13 +64,13 @@ class Filters:
                     f"where[{key!r}] must be a value or a list of values, not {wanted!r:.60}; "
                     "for anything else, make `where` a function of the metadata"
                 ) from None
-            mask = self._mask(key, values) if mask is None else mask & self._mask(key, values)
+            allowed = self._mask(key, values)
+            mask = allowed if mask is None else mask & allowed
         return mask
 
-    def test(self, where: Any, must: Any, must_not: Any) -> Callable[[int], bool] | None:
-        """What is left to ask about each document that the mask allows, if anything is."""
-        needed, barred = _phrases("must", must), _phrases("must_not", must_not)
-        predicate: Callable[[Metadata], Any] | None = where if callable(where) else None
+    def _test(
+        self, predicate: Callable[[Metadata], Any] | None, needed: _Phrases, barred: _Phrases
+    ) -> Callable[[int], bool] | None:
         if not needed and not barred and predicate is None:
             return None
 
@@ -66,14 +91,20 @@ class Filters:
 
         return passes
 
-    def _make_mask(self, key: Any, values: Iterable[Any]) -> int:
-        if key not in self._slots_by_value:
-            self._slots_by_value[key] = _group(self.store.metadata, key)
-        mask = bytearray(len(self.store.ids))
-        for value in values:
-            for slot in self._slots_by_value[key].get(value, ()):
-                mask[slot] = 255
-        return int.from_bytes(mask, "little")
+    def _mask(self, key: Any, values: frozenset[Any]) -> int:
+        mask = self._masks.get((key, values))
+        if mask is None:
+            if key not in self._slots_by_value:
+                self._slots_by_value[key] = _group(self.store.metadata, key)
+            if len(self._masks) >= MASKS_KEPT:
+                self._masks.clear()
+            groups = self._slots_by_value[key]
+            slots = chain.from_iterable(groups.get(value, ()) for value in values)
+            mask = self._masks[key, values] = self._mask_of(slots)
+        return mask
+
+    def _mask_of(self, slots: Iterable[int]) -> int:
+        return mask_of(slots, len(self.store.ids))
 
 
 def _group(records: Sequence[Metadata], key: Any) -> dict[Any, list[int]]:
@@ -91,10 +122,9 @@ def _group(records: Sequence[Metadata], key: Any) -> dict[Any, list[int]]:
     return slots
 
 
-def _phrases(name: str, given: Any) -> list[tuple[str, str]]:
-    """Each phrase as given, to match a token, and in the form that matches text."""
+def _phrases(name: str, given: Any) -> _Phrases:
     phrases = [(phrase, comparable(phrase)) for phrase in strings(name, given)]
     for phrase, cleaned in phrases:
-        if not cleaned:
+        if not cleaned.strip():
             raise ValueError(f"{name} has the blank phrase {phrase!r}; leave it out")
     return phrases

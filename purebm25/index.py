@@ -116,7 +116,7 @@ class Index:
             k = _count("k", k)
         mask = test = None
         if where is not None or must != () or must_not != ():
-            mask, test = self._filters.mask(where), self._filters.test(where, must, must_not)
+            mask, test = self._filters.prepare(where, must, must_not)
         ids, texts, metadata = self._store.ids, self._store.texts, self._store.metadata
         return [
             _new_tuple(Hit, (ids[-minus], score, texts[-minus], metadata[-minus].copy()))
@@ -152,7 +152,7 @@ class Index:
 
     def select(self, where: Where) -> list[Id]:
         """The ids of the documents that `where` allows, in insertion order."""
-        mask, test = self._filters.mask(where), self._filters.test(where, (), ())
+        mask, test = self._filters.prepare(where)
         slots: Iterable[int] = self._store.slots.values()
         if mask is not None:
             slots = filter(mask.to_bytes(len(self._store.ids), "little").__getitem__, slots)
@@ -351,7 +351,7 @@ class Index:
 
     def _changed(self) -> None:
         self._ready: Ranker | None = None
-        self._filters = Filters(self._store, self._postings, self._fields)
+        self._filters = Filters(self._store, self._postings, self._fields, self._tokenizer)
 
     def _ranker(self) -> Ranker:
         # Made on first use, so that many edits in a row pay for it once. If threads race to make

@@ -1,4 +1,5 @@
 import unicodedata
+from random import Random
 
 from purebm25 import Index
 
@@ -59,6 +60,16 @@ class PhraseTest(Case):
                 index = Index([f"x {text}"])
                 self.assertEqual(bool(index.search("x", must=phrase)), expected)
                 self.assertEqual(bool(index.search("x", must_not=[phrase])), not expected)
+
+    def test_the_postings_never_rule_out_a_text_that_has_the_phrase(self):
+        random = Random(1)
+        pieces = [*"카드들의는에서를물책1a )", "했다", "에서는"]
+        texts = ["x " + "".join(random.choices(pieces, k=12)) for _ in range(150)]
+        index = Index(texts)
+        for _ in range(400):
+            phrase = "".join(random.choices("카드들의는에서를물책했다", k=random.randint(2, 3)))
+            expected = [at for at, text in enumerate(texts) if phrase in text]
+            self.assertEqual(sorted(ids(index.search("x", 150, must=phrase))), expected)
 
     def test_titles_count_and_token_lists_match_single_tokens(self):
         index = Index([{"title": "red", "text": "car x"}, ["x", "red car"], ["x", "red"]])

@@ -19,14 +19,14 @@ No lane overflows, because terms go into one sum only while their largest levels
 from __future__ import annotations
 
 from itertools import compress
+from math import sqrt
 from operator import itemgetter
 from typing import Iterator, Sequence
 
 from .terms import Term, from_keys, scatter
 from .weights import Weights
 
-LANE_SHARE = 76  # a term in one document of this many gets lanes
-RARE_LEVEL = 32  # the level of one use of the rarest term in a document of mean length
+RARE_LEVEL = 36  # the level of one use of the rarest term in a document of mean length
 WEAK_LEVEL = 2.5  # a frequent term that cannot add this many units is slack
 MARGIN = 1 + 1e-9  # covers float rounding in the scores that the bounds are compared with
 
@@ -35,7 +35,9 @@ _HALVED = bytes((level + 1) // 2 for level in range(256))
 
 
 class Lanes:
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, share: int) -> None:
+        self.share = share  # a term in one document of this many gets lanes
+        self.optimism = 0.4  # scales the guess at the k-th highest lane, and learns from misses
         self.parts = weights.parts
         self.slots = len(self.parts)
         self.low_bits = int.from_bytes(b"\x7f" * self.slots, "little")
@@ -52,19 +54,21 @@ class Lanes:
             return
         levels = bytes([int(scale * parts[doc][tf]) + 1 for doc, tf in zip(docs, tfs)])
         term.top = max(set(levels))
-        if term.column or (has_room and len(levels) * LANE_SHARE >= self.slots):
+        if term.column or (has_room and len(levels) * self.share >= self.slots):
             term.lanes = int.from_bytes(scatter(docs, levels, self.slots), "little")
         else:
             term.levels = levels
 
     def candidates(
-        self, terms: Sequence[Term], best: Sequence[tuple[float, int]], mask: int | None
+        self, terms: Sequence[Term], bar: Sequence[float], mask: int | None
     ) -> Iterator[int]:
-        """Each document that holds a term and may score `best[0][0]` or more, once.
+        """Each document that holds a term and may score `bar[0]` or more, once.
 
-        The caller raises `best[0][0]` as it goes. `mask` has 255 in each allowed document's lane.
+        The caller raises `bar[0]` as it goes. `mask` has 255 in each allowed document's lane.
         """
-        lanes, unit, slack, floor = self._add(terms)
+        lanes, unit, slack, scale = self._add(terms)
+        floor = min(int(self.optimism * scale), 254) + 1
+        self.optimism = min(self.optimism * 1.01, 2.0)
         if mask is not None:
             lanes = (int.from_bytes(lanes, "little") & mask).to_bytes(self.slots, "little")
         find = lanes.find
@@ -73,15 +77,17 @@ class Lanes:
             # One pass lists the levels in use in a band, so that no search is made for the others.
             in_use = set(lanes.translate(None, _BYTES[:floor] + _BYTES[ceiling:]))
             for level in sorted(in_use, reverse=True):
-                if level * unit + slack < best[0][0] and level < 255:
+                if level * unit + slack < bar[0] and level < 255:
                     return
                 doc = find(level)
                 while doc >= 0:
                     yield doc
                     doc = find(level, doc + 1)
-            if (floor - 1) * unit + slack < best[0][0]:
+            if (floor - 1) * unit + slack < bar[0]:
                 return
-            reach = int((best[0][0] - slack) / unit) if best[0][0] > slack else floor // 2
+            if ceiling == 256:
+                self.optimism = max(self.optimism * 0.92, 0.05)  # about one query in nine
+            reach = int((bar[0] - slack) / unit) if bar[0] > slack else floor // 2
             ceiling, floor = floor, max(1, min(floor - 1, reach))
 
         # What is left holds weak terms alone.
@@ -94,14 +100,15 @@ class Lanes:
                 if not lanes[doc] and any(map(itemgetter(doc), weak)):
                     yield doc
 
-    def _add(self, terms: Sequence[Term]) -> tuple[bytes | bytearray, float, float, int]:
-        """The summed lanes, their unit, the slack, and a guess at the k-th highest lane."""
+    def _add(self, terms: Sequence[Term]) -> tuple[bytes | bytearray, float, float, float]:
+        """The summed lanes, their unit, the slack, and how high the best lanes tend to run."""
         sums, rare_keys, rare_levels = [], [], []
-        total = highest = rare_tops = 0
+        total = highest = tops = rare_tops = 0
         room = 255
         weak_idf = 0.0
         for term in terms:
             top = term.top
+            tops += top
             if top > highest:
                 highest = top
             if term.lanes:
@@ -136,4 +143,4 @@ class Lanes:
                 lanes[doc] = 255
         unit = self.unit * (1 << halvings) * MARGIN
         slack = weak_idf * self.largest_part * MARGIN
-        return lanes, unit, slack, max(1, highest * 7 // 8 >> halvings)
+        return lanes, unit, slack, sqrt(highest * tops) / (1 << halvings)

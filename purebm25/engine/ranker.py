@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter, defaultdict
-from heapq import heappushpop, nlargest
+from heapq import heapify, heappushpop, nlargest
 from itertools import compress, islice, repeat
 from math import inf
 from typing import Any, Callable, Iterable, Sequence
@@ -15,12 +15,16 @@ from .scoring import Scoring
 from .terms import Term, TermCache, scatter, to_keys
 from .weights import Weights
 
-COLUMN_SHARE = 16  # a term in one document of this many is dense
-CACHE_BASE = 8_000_000  # bytes
-CACHE_PER_POSTING = 10
+CACHE_BASE = 5_700_000  # bytes
+CACHE_PER_POSTING = 12
 MERGE_ABOVE = 48  # in a longer query, a repeated term is scored once and multiplied
 LANES_TERMS = 4096  # in a longer query, the rounded-up levels bound too loosely to help
 LANES_SLOTS = sys.maxunicode  # the fast path needs a character for each document
+
+
+def mask_of(docs: Iterable[int], slots: int) -> int:
+    """A byte for each document: 255 for these and 0 for the rest."""
+    return int.from_bytes(scatter(docs, b"\xff" * slots, slots), "little")
 
 
 class Ranker:
@@ -33,10 +37,14 @@ class Ranker:
     def __init__(self, postings: Postings, size: int, scoring: Scoring) -> None:
         self.postings = postings
         self.weights = Weights(postings, size, scoring)
-        self.lanes = Lanes(self.weights)
         self.slots = len(postings.lengths)
         self.has_keys = self.slots <= LANES_SLOTS
         self.cache = TermCache(CACHE_BASE + CACHE_PER_POSTING * postings.count)
+        # Columns and lanes take a byte for every document, so only frequent terms can have them.
+        # By Zipf's law, about count * share / (7 * size) terms are in one document of `share`.
+        count = max(1, postings.count)
+        self.column_share = min(64, 12 + 6_000_000 // count)
+        self.lanes = Lanes(self.weights, min(100, 7 * self.cache.lanes_room // count))
 
     def top(
         self,
@@ -48,7 +56,7 @@ class Ranker:
         """The best `(score, -document)` pairs, best first, among documents that hold a token.
 
         A document must have 255 in its byte of `mask`, and pass `accept`, which is asked only
-        about those that would enter the top k.
+        about those that may enter the top k.
         """
         terms, dense, sparse = self._plan(tokens)
         if not terms or not k:
@@ -62,8 +70,9 @@ class Ranker:
             return self._top_of_all(dense, sparse, k, mask, accept)
 
         parts = self.weights.parts
-        best = [(-inf, 1)] * k
-        for doc in self.lanes.candidates(terms, best, mask):
+        best: list[tuple[float, int]] = []  # a heap once it has k pairs, with the worst on top
+        bar = [-inf]
+        for doc in self.lanes.candidates(terms, bar, mask):
             score = 0.0
             part = parts[doc]
             for term in dense:
@@ -72,10 +81,18 @@ class Ranker:
             for term in sparse:
                 if key in term.keys:
                     score += term.idf * part[term.tfs[term.keys.find(key)]]
-            if accept is None or ((score, -doc) > best[0] and accept(doc)):
+            if score < bar[0] or (accept is not None and not accept(doc)):
+                continue
+            if len(best) == k:
                 heappushpop(best, (score, -doc))
+            else:
+                best.append((score, -doc))
+                if len(best) < k:
+                    continue
+                heapify(best)
+            bar[0] = best[0][0]
         best.sort(reverse=True)
-        return best if best[-1][1] != 1 else [pair for pair in best if pair[1] != 1]
+        return best
 
     def scores(self, tokens: Sequence[str]) -> list[float]:
         """The score of every document."""
@@ -84,7 +101,7 @@ class Ranker:
         return scores
 
     def scores_of(self, tokens: Sequence[str], docs: Sequence[int]) -> list[float]:
-        mask = int.from_bytes(scatter(docs, b"\xff" * len(docs), self.slots), "little")
+        mask = mask_of(docs, self.slots)
         found = {-minus: score for score, minus in self.top(tokens, len(docs), mask)}
         return [found.get(doc, 0.0) for doc in docs]
 
@@ -119,7 +136,7 @@ class Ranker:
         docs, tfs = self.postings.unpack(token)
         term = Term(token, self.weights.idf(len(docs)))
         # Not by slots: this sets the order of a sum, which must be the same as in a fresh build.
-        if len(docs) * COLUMN_SHARE >= self.weights.size:
+        if len(docs) * self.column_share >= self.weights.size:
             term.column = scatter(docs, tfs, self.slots)
         else:
             term.tfs = tfs

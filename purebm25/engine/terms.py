@@ -9,7 +9,7 @@ from collections import deque
 from typing import Iterable, Sequence
 
 TERM_OVERHEAD = 340  # bytes of object headers and cache slots for one term, measured
-LANES_PART = 0.58  # of the cache; past it, terms that can do without lanes go without
+LANES_PART = 0.65  # of the cache; past it, terms that can do without lanes go without
 
 _UTF32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
 

@@ -76,6 +76,9 @@ class Auto(Splitter):
             return content
         return terms
 
+    def sure_terms(self, phrase: str) -> list[str]:
+        return korean.sure_pairs(phrase)
+
     def release(self) -> None:
         self.documents.clear()
 

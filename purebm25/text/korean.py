@@ -43,6 +43,8 @@ for _suffix in sorted(SUFFIXES, key=len, reverse=True):
     if len(_suffix) not in _lengths:
         _lengths.insert(-1, len(_suffix))
 
+_STRIPPED = frozenset("들".join(SUFFIXES))
+
 # Determiners, bound nouns and auxiliary stems: one syllable long, and never what is looked for.
 _GRAMMATICAL = frozenset("이그저것수등및때중더또각있없않하되한할된될해는은을를의에대위같")
 
@@ -73,6 +75,12 @@ def terms(word: str) -> tuple[str, ...]:
     if root not in _GRAMMATICAL:
         found += (root + "=",)  # so that 물 ranks 물을 above 물리
     return found
+
+
+def sure_pairs(text: str) -> list[str]:
+    """The syllable pairs of `text` that are terms of every word they stand in."""
+    pairs = map(add, text, text[1:])
+    return [p for p in pairs if "가" <= min(p) <= max(p) <= "힣" and p[1] not in _STRIPPED]
 
 
 def is_question_word(word: str) -> bool:

@@ -8,8 +8,7 @@ _IN_WORD = ("a", "0", "m")  # kinds of character that continue a word written wi
 
 
 def comparable(text: str) -> str:
-    """Normalised and case-folded, with one space between words."""
-    return " ".join(fold_case(normalize(text)).split())
+    return fold_case(normalize(text))
 
 
 def contains(text: str, phrase: str) -> bool:
@@ -17,6 +16,10 @@ def contains(text: str, phrase: str) -> bool:
 
     Korean, Japanese, Chinese and Thai join words to their neighbours, so there it can.
     """
+    words = phrase.split()
+    if not all(word in text for word in words):
+        return False
+    text, phrase = " ".join(text.split()), " ".join(words)
     at = text.find(phrase)
     while at >= 0:
         end = at + len(phrase)

@@ -36,6 +36,10 @@ class Splitter:
         """The terms that a word has in whatever text it stands."""
         return self(text)
 
+    def sure_terms(self, phrase: str) -> list[str]:
+        """Terms that every text holding this normalised phrase has. It need not name them all."""
+        return []
+
     def find(self, text: str, wanted: set[str]) -> Iterator[Located]:
         return (place for place in self.locate(text) if place[2] in wanted)
 

@@ -101,6 +101,10 @@ class Tokenizer:
         """`(start, end, term)` for each place in `text` that gave one of these terms."""
         return sorted(self._split.find(text, set(terms)))
 
+    def sure_terms(self, phrase: str) -> list[str]:
+        """Some terms that every text holding this normalised phrase is sure to have."""
+        return self._split.sure_terms(phrase)
+
     def release(self) -> None:
         """Free the cache of words, which pays only while many documents are being read."""
         self._split.release()
