@@ -74,7 +74,10 @@ def parse_documents(documents: Any, fields: Mapping[str, int]) -> Iterator[Docum
         raise TypeError(f"documents must be a list or a mapping of id to text, not {documents!r}")
     else:
         for position, value in enumerate(documents):
-            yield _parse(value, f"at position {position}", fields)
+            if type(value) is str:
+                yield Document(None, value, (), NO_METADATA)
+            else:
+                yield _parse(value, f"at position {position}", fields)
 
 
 def _parse(value: Any, name: str, fields: Mapping[str, int]) -> Document:
@@ -105,6 +108,8 @@ def field_texts(
     """Each searched piece of text with its weight. A document given as tokens has none."""
     if text is None:
         return []
+    if not metadata:
+        return [(text, fields["text"])] if "text" in fields else []
     pieces = []
     for name, weight in fields.items():
         value = text if name == "text" else metadata.get(name)

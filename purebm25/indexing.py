@@ -10,7 +10,9 @@ from .documents import Document, field_texts
 from .engine.postings import Postings
 from .text.tokenizer import Tokenizer
 
-BATCH = 500  # documents tokenized together
+# Tokenizing and indexing take turns in batches, which keeps each one's tables in the CPU's cache.
+FIRST_BATCH = 8  # documents
+BATCH_TERMS = 250_000
 
 
 def index_documents(
@@ -21,9 +23,12 @@ def index_documents(
 
     def count_terms() -> Iterator[Counter[str]]:
         source = iter(documents)
-        while batch := list(islice(source, BATCH)):
+        size = FIRST_BATCH
+        while batch := list(islice(source, size)):
             pieces = [field_texts(d.text, d.metadata, fields) for d in batch]
-            terms = iter(tokenizer.many([text for piece in pieces for text, _ in piece]))
+            cut = list(tokenizer.many([text for piece in pieces for text, _ in piece]))
+            terms, total = iter(cut), sum(map(len, cut)) + sum([len(d.tokens) for d in batch])
+            size = min(4 * size, 1 + size * BATCH_TERMS // (total + size))
             for document, piece in zip(batch, pieces):
                 if len(piece) == 1 and piece[0][1] == 1:
                     yield _count(next(terms))
@@ -36,7 +41,7 @@ def index_documents(
                     counts.update(field)
                 yield counts
             kept.extend([Document(d.id, d.text, (), d.metadata) if d.tokens else d for d in batch])
-        if len(kept) > BATCH:
+        if len(kept) > 100:
             tokenizer.release()
 
     postings = Postings.build(count_terms(), first)

@@ -156,8 +156,8 @@ def stand_in(args: argparse.Namespace, texts: list[str], queries: list[str]) -> 
     modules = [rank_bm25, *([__import__("rank_bm25")] if installed("rank_bm25") else [])]
     for name in rank_bm25.__all__:
         models = [getattr(module, name)(docs) for module in modules]
-        for method, extra in (("get_top_n", (texts, 10)), ("get_scores", ())):
-            ours, *peer = [lambda q, f=getattr(m, method), e=extra: f(q, *e) for m in models]
+        for method, extra in (("get_top_n", {"documents": texts, "n": 10}), ("get_scores", {})):
+            ours, *peer = [partial(getattr(model, method), **extra) for model in models]
             _, cold, warm = twice("", ours, asked)
             theirs = each(peer[0], asked) if peer else nan
             rows.append([f"{name}.{method}", cold, warm, theirs, theirs / warm])

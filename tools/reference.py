@@ -40,9 +40,12 @@ def checks(collection: Collection) -> Iterator[Check]:
         return zip(names, references, ours, (TIES, RESAMPLING, RESAMPLING))
 
     kiwi = build("kiwi")
-    for variant, figure in dict(
-        lucene=0.8890, robertson=0.8864, atire=0.8893, okapi=0.8779
-    ).items():
+    for variant, figure in {
+        "lucene": 0.8890,
+        "robertson": 0.8864,
+        "atire": 0.8893,
+        "okapi": 0.8779,
+    }.items():
         yield f"kiwi, {variant}", figure, score(kiwi.with_params(variant=variant)), TIES
     gap = compare(kiwi, kiwi.with_params(variant="okapi"), *judged, metric="R@1")
     yield from interval("okapi less lucene", (-0.0111, -0.0159, -0.0062), gap.difference)

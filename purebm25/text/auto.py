@@ -23,6 +23,7 @@ DOCUMENT_CACHE = 150_000  # terms, which come to some 15 MB
 QUERY_CACHE = 75_000
 
 _HANGUL = re.compile("[가-힣]+")
+_ACCENTED_WORD = re.compile("[A-ZÀ-ÖА-Я]?[a-zß-öø-ÿа-я]{1,99}")
 _HYPHENATED = re.compile("([A-Za-z][a-z]*)-([A-Za-z][a-z]*)")
 _PUNCTUATION = ".,;:!?()\"'"
 _CJK_QUESTION_WORDS = re.compile(
@@ -113,12 +114,15 @@ class Auto(Splitter):
         if not chunk.isascii():
             if _HANGUL.fullmatch(chunk):
                 return korean.terms(chunk)
+            if _ACCENTED_WORD.fullmatch(chunk):
+                return self._word_terms(fold_case(chunk))
         elif len(chunk) <= MAX_WORD:
             if chunk.isalpha():
                 if chunk.islower():
                     return (self._stem(chunk),)
                 if chunk.istitle() or chunk.isupper():
-                    return (self._stem(chunk.lower()),)
+                    word = chunk.lower()
+                    return self.documents.get(word) or (self._stem(word),)
             elif chunk.isdigit():
                 return (chunk,)
             elif chunk.endswith("'s") and chunk[:-2].isalpha():

@@ -88,8 +88,8 @@ def fold_case(text: str) -> str:
 
 def fold_accents(word: str) -> str:
     """Without the marks that people leave out when they type. Other marks make another word."""
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word)).translate(_STROKED)
-    return unicodedata.normalize("NFC", bare)
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word))
+    return bare if bare.isascii() else unicodedata.normalize("NFC", bare.translate(_STROKED))
 
 
 def origins(text: str) -> list[tuple[int, int]]:

@@ -49,11 +49,13 @@ _BRITISH = re.compile(
     r"|(?<=..[bdilmnv])our(?=(?:s|ed|ing|al|able|ites?|hoods?)?$)|(?<=..[bt])re(?=s?$)"
 )
 _AMERICAN = {"is": "iz", "ys": "yz", "our": "or", "re": "er"}
+_ENDINGS = porter2.ENDINGS | {"ur", "od"}
 
 
 def stem(word: str) -> str:
-    if word in _BASE_FORMS:
-        word = _BASE_FORMS[word]
-    if "is" in word or "our" in word or "ys" in word or word.endswith(("re", "res")):
+    word = _BASE_FORMS.get(word, word)
+    if word[-2:] not in _ENDINGS:
+        return word
+    if "is" in word or "our" in word or "ys" in word or "re" in word[-3:]:
         word = _BRITISH.sub(lambda match: _AMERICAN[match[0]], word)
     return porter2.stem(word)

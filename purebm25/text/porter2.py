@@ -29,25 +29,25 @@ _STEP_3 = {
 }  # fmt: skip
 _STEP_4 = "al ance ence er ic able ible ant ement ment ent ism ate iti ous ive ize ion"
 _ONLY_AFTER = {"ogi": "l", "li": "cdeghkmnrt", "ion": "st"}
-_DOUBLES = ("bb", "dd", "ff", "gg", "mm", "nn", "pp", "rr", "tt")
+_DOUBLES = frozenset(("bb", "dd", "ff", "gg", "mm", "nn", "pp", "rr", "tt"))
 
-_VOWEL = re.compile("[aeiouy]")
+_VOWELS = frozenset("aeiouy")
 _CONSONANT_Y = re.compile("(^|[aeiouy])y")
 _REGION = "[^aeiouy]*[aeiouy]+[^aeiouy]"
 _REGIONS = re.compile(f"(gener|commun|arsen|{_REGION})({_REGION})?")
 _SHORT_SYLLABLE = re.compile("(?:[^aeiouy][aeiouy][^aeiouywxY]|^[aeiouy][^aeiouy])$")
 
 
-def _by_last_two(suffixes: dict[str, str]) -> dict[str, list[tuple[str, str]]]:
-    """Longest first under their last two letters, so that most words are passed at a glance."""
-    table: dict[str, list[tuple[str, str]]] = {}
-    for suffix in sorted(suffixes, key=len, reverse=True):
-        table.setdefault(suffix[-2:], []).append((suffix, suffixes[suffix]))
-    return table
+# Steps 2 to 4 under the last two letters of their suffixes: by step, and longest first.
+_RULES: dict[str, list[tuple[int, str, str]]] = {}
+for _step, _table in enumerate((_STEP_2, _STEP_3, dict.fromkeys(_STEP_4.split(), "")), 2):
+    for _suffix in sorted(_table, key=len, reverse=True):
+        _RULES.setdefault(_suffix[-2:], []).append((_step, _suffix, _table[_suffix]))
 
-
-_STEPS = [_by_last_two(step) for step in (_STEP_2, _STEP_3, dict.fromkeys(_STEP_4.split(), ""))]
-_ENDS = frozenset(("ed", "ng", "ll", *[end for step in _STEPS for end in step]))  # or e, y
+# No rule changes a word of letters that ends otherwise. Many words do, and they leave early.
+ENDINGS = frozenset(
+    [*_RULES, "ed", "ng", "ll", *[a + b for a in "abcdefghijklmnopqrstuvwxyzY" for b in "seyY"]]
+)
 
 
 def stem(word: str) -> str:
@@ -56,58 +56,68 @@ def stem(word: str) -> str:
         word = re.sub("^'|'(s'?)?$", "", word)
     elif len(word) <= 2 or word in _EXCEPTIONS:
         return _EXCEPTIONS.get(word, word)
-    if "y" in word:
+    if "y" in word and _CONSONANT_Y.search(word):
         word = _CONSONANT_Y.sub(lambda match: match[1] + "Y", word)
-    if word.endswith(("s", "ied")):
+
+    end = word[-2:]
+    if end[-1:] == "s" or end == "ed":
         word = _strip_plural(word)
-    if (word[-1:] not in "eyY" and word[-2:] not in _ENDS) or word in _DONE_AFTER_PLURAL:
+        end = word[-2:]
+    if end not in ENDINGS or word in _DONE_AFTER_PLURAL:
         return word.replace("Y", "y")
 
     regions = _REGIONS.match(word)
-    r1 = regions.end(1) if regions else len(word)
-    r2 = regions.end() if regions and regions[2] else len(word)
-    if word.endswith(("ed", "ing", "edly", "ingly")):
+    r1 = r2 = len(word)
+    if regions:
+        r1 = regions.end(1)
+        r2 = regions.end() if regions.lastindex == 2 else r2
+    if end == "ed" or (end in ("ng", "ly") and word.endswith(("ing", "edly", "ingly"))):
         word = _strip_tense(word, r1)
-    if len(word) > 2 and word[-1] in "yY" and word[-2] not in "aeiouy":
+    if word[-1] in "yY" and len(word) > 2 and word[-2] not in "aeiouy":
         word = word[:-1] + "i"
-
-    for step in _STEPS:
-        for suffix, replacement in step.get(word[-2:], ()):
-            if word.endswith(suffix):
-                cut = len(word) - len(suffix)
-                inside = cut >= (r2 if step is _STEPS[2] or suffix == "ative" else r1)
-                if inside and (suffix not in _ONLY_AFTER or word[cut - 1] in _ONLY_AFTER[suffix]):
-                    word = word[:cut] + replacement
-                break
+    if word[-2:] in _RULES:
+        word = _strip_suffixes(word, r1, r2, 1)
 
     last = len(word) - 1
-    if word.endswith("e"):
-        if last >= r2 or (last >= r1 and not _SHORT_SYLLABLE.search(word, 0, last)):
+    if word[-1] == "e":
+        if last >= r2 or (last >= r1 and not _SHORT_SYLLABLE.search(word, last - 3, last)):
             word = word[:-1]
-    elif word.endswith("ll") and last >= r2:
+    elif last >= r2 and word[-2:] == "ll":
         word = word[:-1]
     return word.replace("Y", "y")
 
 
 def _strip_plural(word: str) -> str:
-    if word.endswith("sses"):
-        return word[:-2]
-    if word.endswith(("ied", "ies")):
+    end = word[-3:]
+    if end in ("ied", "ies"):
         return word[:-2] if len(word) > 4 else word[:-1]
-    if not word.endswith(("us", "ss")) and _VOWEL.search(word, 0, len(word) - 2):
+    if end == "ses" and word.endswith("sses"):
+        return word[:-2]
+    if end[-1] == "s" and end[-2:] not in ("us", "ss") and not _VOWELS.isdisjoint(word[:-2]):
         return word[:-1]
     return word
 
 
 def _strip_tense(word: str, r1: int) -> str:
-    root = word[:-2] if word.endswith("ly") else word
-    if root.endswith("eed"):
+    root = word[:-2] if word[-1] == "y" else word
+    if root[-3:] == "eed":
         return root[:-1] if len(root) - 3 >= r1 else word
-    root = root[:-2] if root.endswith("ed") else root[:-3]
-    if not _VOWEL.search(root):
+    root = root[:-2] if root[-1] == "d" else root[:-3]
+    if _VOWELS.isdisjoint(root):
         return word
-    if root.endswith(_DOUBLES):
+    if root[-2:] in _DOUBLES:
         return root[:-1]
-    if root.endswith(("at", "bl", "iz")) or (len(root) == r1 and _SHORT_SYLLABLE.search(root)):
+    if root[-2:] in ("at", "bl", "iz") or (len(root) == r1 and _SHORT_SYLLABLE.search(root)):
         return root + "e"
     return root
+
+
+def _strip_suffixes(word: str, r1: int, r2: int, done: int) -> str:
+    """Each step after `done` looks only at its longest suffix, whether or not it may replace it."""
+    for step, suffix, replacement in _RULES.get(word[-2:], ()):
+        if step > done and word.endswith(suffix):
+            done, cut = step, len(word) - len(suffix)
+            inside = cut >= (r2 if step == 4 or suffix == "ative" else r1)
+            if inside and (suffix not in _ONLY_AFTER or word[cut - 1] in _ONLY_AFTER[suffix]):
+                return _strip_suffixes(word[:cut] + replacement, r1, r2, step)
+    return word

@@ -111,7 +111,9 @@ class MechanicsTest(Case):
         random, split = Random(1), auto.Auto(None, set())
         for _ in range(6000):
             chunk = "".join(
-                random.choices(random.choice([ALPHABET, "abAB-'s1"]), k=random.randrange(7))
+                random.choices(
+                    random.choice([ALPHABET, "abAB-'s1", "aÉéßЯя"]), k=random.randrange(7)
+                )
             )
             for piece in chunk.split():
                 parsed = [
@@ -162,7 +164,8 @@ class MechanicsTest(Case):
 
 class Porter2Test(Case):
     def test_a_word_for_each_step(self):
-        pairs = """caresses caress, ties tie, gas gas, agreed agre, hopping hop, hoping hope, cry cri,
+        pairs = """caresses caress, ties tie, gas gas, agreed agre, hopping hop, hoping hope,
+            cry cri,
             saying say, relational relat, generously generous, hopeful hope, adoption adopt,
             controlling control, skies sky, herring herring, dog's dog, analogies analog"""
         for word, stem in map(str.split, pairs.split(",")):
