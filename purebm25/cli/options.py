@@ -93,7 +93,7 @@ def parse_where(pairs: Sequence[str] | None) -> dict[str, list[Any]] | None:
     """A value matches as typed, and also as the number or truth value that it spells."""
     where: dict[str, list[Any]] = {}
     for pair in pairs or ():
-        key, equals, value = pair.partition("=")
+        key, equals, value = typed_text(pair).partition("=")
         if not equals:
             raise ValueError(f"--where needs KEY=VALUE, not {pair!r}")
         values = where.setdefault(key, [])
@@ -103,6 +103,14 @@ def parse_where(pairs: Sequence[str] | None) -> dict[str, list[Any]] | None:
         elif value.lower() in ("true", "false"):
             values.append(value.lower() == "true")
     return where or None
+
+
+def typed_text(argument: str) -> str:
+    """An argument that is text and not a path. An ASCII locale hands over its bytes undecoded."""
+    try:
+        return argument.encode("utf-8", "surrogateescape").decode("utf-8")
+    except UnicodeError:
+        raise ValueError(f"{argument!r} is not in the locale's encoding, nor UTF-8") from None
 
 
 def resolve_id(index: Index, typed: str) -> Id:

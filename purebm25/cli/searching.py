@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import Iterable
+from typing import Any, Iterable
 
 from ..index import Hit, Index
 from ..readers.queries import read_queries
@@ -29,8 +29,9 @@ def declare_search(parser: ArgumentParser) -> None:
     add("-k", type=int, default=10, help="how many hits (default: 10)")
     add("--queries", metavar="FILE", help="in place of QUERY: one to a line; - for standard input")
     options.declare_where(parser)
-    add("--must", action="append", metavar="PHRASE", help="only documents with this phrase")
-    add("--must-not", action="append", metavar="PHRASE", help="only documents without it")
+    phrases: dict[str, Any] = {"action": "append", "metavar": "PHRASE", "type": options.typed_text}
+    add("--must", **phrases, help="only documents with this phrase")
+    add("--must-not", **phrases, help="only documents without it")
     add("--full", action="store_true", help="print each hit's whole text")
     options.declare_index(parser)
 
@@ -40,7 +41,7 @@ def run_search(args: Namespace) -> int:
     if args.queries is None:
         if not args.words:
             args.usage_error("give a query and something to search")
-        queries, paths = [(None, args.words[0])], args.words[1:]
+        queries, paths = [(None, options.typed_text(args.words[0]))], args.words[1:]
     else:
         if args.queries == "-" and "-" in args.words:
             args.usage_error("standard input cannot hold both the queries and the documents")
@@ -106,7 +107,7 @@ def declare_explain(parser: ArgumentParser) -> None:
 
 def run_explain(args: Namespace) -> int:
     index = options.open_index(args, args.words[1:])
-    query = args.words[0]
+    query = options.typed_text(args.words[0])
     if args.id is not None:
         doc_id = options.resolve_id(index, args.id)
     elif hits := index.search(query, 1):
@@ -139,7 +140,7 @@ def declare_tokens(parser: ArgumentParser) -> None:
 def run_tokens(args: Namespace) -> int:
     if not args.words:
         args.usage_error("give a text")
-    tokenizer, text = options.make_tokenizer(args), " ".join(args.words)
+    tokenizer, text = options.make_tokenizer(args), options.typed_text(" ".join(args.words))
     terms = tokenizer.query(text) if args.query else tokenizer(text)
     if args.json:
         print_json(terms)

@@ -64,6 +64,8 @@ def load_collection(
         documents, texts, judged = _squad(names[0], encoding)
     else:
         texts, judged = _questions(os.fspath(queries), encoding, answered=qrels is None)
+        if not texts:
+            raise ValueError(f"{queries} holds no queries; give it a row for each")
         if qrels is not None:
             judged = _qrels(os.fspath(qrels), encoding)
         documents = list(read_documents(*names, encoding=encoding, **reading))

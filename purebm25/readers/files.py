@@ -64,6 +64,8 @@ def read_documents(
                     else f"skipped {error}"
                 )
                 continue
+            if not records and not is_folder:
+                notice(f"{path} holds no documents")
             seen_files.add(os.path.realpath(path))
             for record in records:
                 if record["id"] in seen_ids:  # two tables may each number their rows from 1

@@ -32,9 +32,10 @@ def read_queries(path: str, encoding: str | None, answered: bool = False) -> Ite
         row = {"text": row} if not isinstance(row, dict) else row
         text_key, id_key = find(row, _TEXT_NAMES), find(row, _ID_NAMES)
         answer_key = find(row, _ANSWER_NAMES)
-        if text_key is None and len(row) in (1, 2):
+        named = {id_key, answer_key}
+        if text_key is None and len(row) in (1, 2) and row.keys() - named:
             # With no known name, the question is the longer of the two.
-            text_key, *rest = sorted(row, key=lambda key: -len(str(row[key])))
+            text_key, *rest = sorted(row, key=lambda key: (key in named, -len(str(row[key]))))
             if "1" in row and rest:  # no header: `id, query` or `question, answer id`
                 text_key, *rest = ("1", "2") if answered else ("2", "1")
             id_key = rest[0] if rest else None
@@ -45,6 +46,8 @@ def read_queries(path: str, encoding: str | None, answered: bool = False) -> Ite
             raise ValueError(
                 f"{path}:{number}: expected the columns {wanted}, not {list(row)[:20]}"
             )
+        if not row[text_key].strip():
+            raise ValueError(f"{path}:{number}: the query is blank; fill it in or drop the row")
         query_id = None if id_key is None or row[id_key] in (None, "") else str(row[id_key])
         answers = None if answer_key is None else _ids(row[answer_key])
         yield Question(number, query_id, row[text_key], answers)

@@ -29,6 +29,9 @@ def read_table(
     `known` has the simplified names that mark a header; `usual` is the separator to try first.
     """
     lines = list(lines)
+    filled = [at for at, line in enumerate(lines) if not line.isspace()]
+    if filled and lines[filled[0]].startswith("```") and lines[filled[-1]].strip() == "```":
+        lines[filled[0]] = lines[filled[-1]] = ""  # pasted from a chat or from Markdown
     if lines and re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):  # Excel's own hint
         lines[0] = ""
     before = csv.field_size_limit(MAX_RECORD)
@@ -64,12 +67,14 @@ def read_table(
             )
         cells = [cell.strip().replace("\r\n", "\n") for cell in cells]
         if not has_header or cells != header:  # files joined end to end repeat their header
-            table.append((line, dict(zip(names, cells + [""] * len(names)))))
+            # Empty cells at a row's end may be left off, but a lone cell may be a stray line.
+            padding = [""] * len(names) if len(cells) > 1 else []
+            table.append((line, dict(zip(names, cells + padding))))
     # A column with neither name nor content comes from a stray separator.
     for name, given in zip(names, header):
-        if not given and not any(row[name] for _, row in table):
+        if not given and not any(row.get(name) for _, row in table):
             for _, row in table:
-                del row[name]
+                row.pop(name, None)
     return table
 
 

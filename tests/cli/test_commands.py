@@ -58,6 +58,10 @@ class SearchTest(Commands):
             self.cli("search", "--", "-tea", "-", stdin="pot\n\ntea")[1][:7], " 1. -:3"
         )
 
+    def test_a_query_typed_under_an_ascii_locale(self):
+        undecoded = "진단서".encode().decode("ascii", "surrogateescape")
+        self.assertEqual(self.found(undecoded, HANDBOOK, "--must", undecoded), ["sick-ko"])
+
     def test_many_queries(self):
         out = self.cli(
             "search", "--queries", "-", HANDBOOK, "-k", 1, "--json", stdin="stolen\n\nzebra\npark\n"
