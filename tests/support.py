@@ -17,7 +17,7 @@ from purebm25.cli.main import main
 ROOT = Path(__file__).resolve().parent.parent
 HANDBOOK = str(ROOT / "examples" / "handbook.jsonl")
 QUESTIONS = str(ROOT / "examples" / "questions.csv")
-DATA = Path(os.environ.get("PUREBM25_DATA", ROOT.parent / "shared" / "data"))
+DATA = Path(os.environ.get("PUREBM25_DATA", ROOT / "data"))
 VARIANTS = ("lucene", "robertson", "atire", "okapi", "bm25l", "bm25+")
 
 
@@ -25,7 +25,7 @@ def needs(*modules, data=False):
     """Skip without these peers or the public data, unless PUREBM25_NO_SKIPS is set, as in CI."""
     missing = [name for name in modules if importlib.util.find_spec(name) is None]
     if data and not DATA.is_dir():
-        missing.append("the data folder")
+        missing.append("the data folder, named by PUREBM25_DATA")
     skip = missing and not os.environ.get("PUREBM25_NO_SKIPS")
     return unittest.skipIf(skip, f"needs {', '.join(missing)}")
 

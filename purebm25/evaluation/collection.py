@@ -138,13 +138,14 @@ def _qrels(path: str, encoding: str | None) -> Qrels:
 
     qrels: Qrels = {}
     for number, query_id, doc_id, grade in rows:
-        whole = re.fullmatch(r"([-+]?\d{1,9})(?:[.,]0*)?", str(grade))
-        if not (query_id and doc_id and whole):
+        is_number = re.fullmatch(r"[-+]?\d{1,9}([.,]\d*)?([eE]\+?0+)?", str(grade))
+        value = float(str(grade).replace(",", ".")) if is_number else 0.5
+        if not (query_id and doc_id and value.is_integer()):
             raise ValueError(
                 f"{path}:{number}: expected a query id, a document id and a whole-number grade, "
                 f"not {query_id!r}, {doc_id!r} and {grade!r}"
             )
-        qrels.setdefault(query_id, {})[doc_id] = int(whole[1])
+        qrels.setdefault(query_id, {})[doc_id] = int(value)
     return qrels
 
 

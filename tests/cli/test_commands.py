@@ -137,7 +137,8 @@ class EditTest(Commands):
 
     def test_only_an_index_is_overwritten(self):
         self.assert_fails("not an index", "index", HANDBOOK, "-o", self.notes)
-        self.assert_fails("no documents", "index", self.file("empty.txt", ""), "-o", self.index)
+        status, _, err = self.cli("index", self.file("empty.txt", ""), "-o", self.index)
+        self.assertEqual((status, err[-18:]), (2, "nothing was saved\n"))
         self.assert_fails("saved index", "search", "tea", self.index, self.notes)
         self.assertEqual(len(Index.load(self.index)), 14)
 

@@ -110,11 +110,8 @@ class MechanicsTest(Case):
     def test_shortcuts_give_what_the_full_parse_gives(self):
         random, split = Random(1), auto.Auto(None, set())
         for _ in range(6000):
-            chunk = "".join(
-                random.choices(
-                    random.choice([ALPHABET, "abAB-'s1", "aÉéßЯя"]), k=random.randrange(7)
-                )
-            )
+            alphabet = random.choice([ALPHABET, "abAB-'s1", "aÉéßЯя"])
+            chunk = "".join(random.choices(alphabet, k=random.randrange(7)))
             for piece in chunk.split():
                 parsed = [
                     term for run in runs(normalize(piece), default_word_terms) for term in run[2]

@@ -1,0 +1,64 @@
+"""The package as a folder that is copied, renamed and zipped, where nothing can be installed."""
+
+import ast
+import shutil
+import subprocess
+import sys
+import unittest
+
+from .support import HANDBOOK, QUESTIONS, ROOT, Case
+
+FRAGILE = ("mmap", "fcntl", "resource", "ssl", "sqlite3", "multiprocessing", "zlib", "lzma")
+
+PROGRAM = f"""
+import runpy, sys
+archive, corpus, questions, saved = sys.argv[1:]
+sys.path.insert(0, archive)
+sys.modules.update(dict.fromkeys({FRAGILE!r}))
+
+from host.vendor.finder import Index
+print(sorted(m for m in sys.modules if m.split(".")[3:4] in (["cli"], ["readers"], ["evaluation"], ["rank_bm25"])))
+Index(["도서관에서 책을", "tea"]).save(saved)
+print(Index.load(saved).search("도서관")[0].id)
+
+from host.vendor.finder.rank_bm25 import BM25Plus
+print(BM25Plus([["a"], ["b"]]).get_top_n(["a"], "xy", 1))
+
+for sys.argv[1:] in (["search", "tea", saved], ["tune", corpus, "--queries", questions]):
+    try:
+        runpy.run_module("host.vendor.finder", run_name="__main__")
+    except SystemExit as end:
+        print("status", end.code)
+"""
+
+
+class VendoringTest(Case):
+    def test_renamed_nested_zipped_and_without_fragile_modules(self):
+        host = self.folder() / "app" / "host"
+        ignore = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / "purebm25", host / "vendor" / "finder", ignore=ignore)
+        for package in (host, host / "vendor"):
+            (package / "__init__.py").touch()
+        archive = str(self.folder() / "app.zip")
+        subprocess.run(
+            [sys.executable, "-m", "zipapp", str(host.parent), "-m", "host:x", "-o", archive],
+            check=True,
+        )
+        arguments = [archive, HANDBOOK, QUESTIONS, str(self.folder() / "a.bm25")]
+        command = [sys.executable, "-I", "-S", self.file("program.py", PROGRAM), *arguments]
+        done = subprocess.run(command, capture_output=True, cwd=self.folder(), text=True)
+        self.assertEqual(done.stderr, "")
+        self.assertRegex(
+            done.stdout, r"(?s)^\[\]\n0\n\['x'\]\n 1\. 1 .*status 0\n.*Keep.*status 0\n$"
+        )
+
+    @unittest.skipUnless(hasattr(sys, "stdlib_module_names"), "needs Python 3.10")
+    def test_only_the_standard_library_is_imported(self):
+        imported = set()
+        for path in (ROOT / "purebm25").rglob("*.py"):
+            for node in ast.walk(ast.parse(path.read_bytes())):
+                if isinstance(node, ast.Import):
+                    imported.update(alias.name.split(".")[0] for alias in node.names)
+                elif isinstance(node, ast.ImportFrom) and not node.level:
+                    imported.add(node.module.split(".")[0])
+        self.assertEqual(imported - sys.stdlib_module_names, {"kiwipiepy"})
