@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import os
+import re
 from argparse import ArgumentParser, Namespace
+from functools import lru_cache
+from typing import Sequence
 
+from ..documents import Id
 from ..index import Index
-from ..readers import read_documents
+from ..readers.columns import Columns
+from ..readers.files import read_files, with_distinct_ids
 from ..readers.source import is_index
 from . import options
-from .terminal import Progress, print_json, safe
+from .terminal import Progress, notice, print_json, safe
 
 
 def declare_index(parser: ArgumentParser) -> None:
@@ -45,7 +50,7 @@ def declare_add(parser: ArgumentParser) -> None:
         "notes.bm25 new.md",
         "notes.bm25 edited.md faq.csv --replace",
     )
-    about = "replace documents with a known id, and all earlier passages of a text file"
+    about = "replace documents with a known id, and all whose id is a line of these files"
     parser.add_argument("--replace", action="store_true", help=about)
     options.declare_reading(parser)
 
@@ -54,13 +59,15 @@ def run_add(args: Namespace) -> int:
     if len(args.words) < 2:
         args.usage_error("name a saved index, then the files to add")
     index = Index.load(args.words[0])
-    records = list(read_documents(*args.words[1:], **options.reading(args)))
+    columns = Columns(args.text_column or (), args.id_column, args.title_column, args.header_line)
+    files = list(read_files(args.words[1:], args.encoding, args.format, columns, notice))
+    records = list(with_distinct_ids(files, earlier=index))
     known = [record for record in records if record["id"] in index]
     if known and not args.replace:
         raise ValueError(f"id {known[0]['id']!r} is in the index already; --replace replaces it")
-    # An edit moves a file's paragraphs to other lines, and so to other ids.
-    ids, paths = {record["id"] for record in records}, set(map(_passage_path, records)) - {None}
-    stale = [i for i in index if args.replace and i not in ids and _passage_path(index[i]) in paths]
+    ids = {record["id"] for record in records}
+    earlier = _read_from(index, [path for path, _ in files]) if args.replace else []
+    stale = [doc_id for doc_id in earlier if doc_id not in ids]
     with Progress("documents indexed") as progress:
         added = index.add(progress.over([r for r in records if r["id"] not in index]))
     index.update(known)
@@ -70,10 +77,12 @@ def run_add(args: Namespace) -> int:
     )
 
 
-def _passage_path(record: dict[str, object]) -> object:
-    """The text file that a record is a passage of, if it is one."""
-    is_passage = str(record["id"]).startswith(f"{record.get('path')}:{record.get('line')}")
-    return record.get("path") if is_passage else None
+def _read_from(index: Index, paths: Sequence[str]) -> list[Id]:
+    """The ids that are `path:line` in one of these files. An edit moves text to other lines."""
+    files = {os.path.realpath(path) for path in paths if path != "-"}
+    is_ours = lru_cache(None)(lambda path: os.path.isfile(path) and os.path.realpath(path) in files)
+    places = ((doc_id, re.fullmatch(r"(.+?)(:\d+){1,2}", str(doc_id))) for doc_id in index)
+    return [doc_id for doc_id, place in places if place and is_ours(place[1])]
 
 
 def declare_remove(parser: ArgumentParser) -> None:

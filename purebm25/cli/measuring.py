@@ -49,6 +49,8 @@ def declare_eval(parser: ArgumentParser) -> None:
 
 def run_eval(args: Namespace) -> int:
     metrics = [Metric(name).name for name in (*evaluation.METRICS, *(args.metric or ()))]
+    if cut := [name for name in metrics if Metric(name).depth > args.k]:
+        notice(f"-k {args.k} cuts {', '.join(cut)} short")
     _check_output(args.run, rb"\S+ Q0( \S+){4}\s*$", "a run file")
     collection = _collection(args, args.words)
     index = _index(args, args.words, collection)
@@ -156,6 +158,8 @@ def run_compare(args: Namespace) -> int:
             run = evaluation.read_run(name, ids, args.encoding)
             if not run.keys() & collection.qrels.keys():
                 raise ValueError(f"{name} has none of the judged queries; check its query ids")
+            if absent := [query_id for query_id in collection.qrels if query_id not in run]:
+                notice(f"queries that {name} lacks count as misses: {_some(absent)}")
             sides.append(run)
             continue
         tokenizer, share = setting.pop("tokenizer", args.tokenizer), setting.pop("stop-df", None)

@@ -29,6 +29,8 @@ def declare_reading(parser: ArgumentParser) -> None:
     add("--id-column", metavar="NAME", help="the id; '' for path:line")
     add("--title-column", metavar="NAME", help="the title, searched along with the text")
 
+    add("--header-line", type=int, metavar="N", help="the line of a table's header; 0 for none")
+
 
 def declare_tokenizing(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("tokenizing").add_argument
@@ -54,7 +56,7 @@ def declare_where(parser: ArgumentParser) -> None:
 
 def reading(args: Namespace) -> dict[str, Any]:
     """The keywords for `read_documents`."""
-    names = ("encoding", "format", "id_column", "title_column")
+    names = ("encoding", "format", "id_column", "title_column", "header_line")
     given = {name: getattr(args, name) for name in names}
     return {**given, "text_column": args.text_column or (), "notice": notice}
 

@@ -94,6 +94,8 @@ def print_table(rows: Sequence[Sequence[object]], left: int = 1, indent: str = "
 def print_json(value: Any) -> None:
     unicode = (sys.stdout.encoding or "utf-8").lower().startswith("utf")
     text = json.dumps(value, ensure_ascii=not unicode)
+    if "NaN" in text or "Infinity" in text:  # JSON has neither
+        text = json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=not unicode)
     print(_UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 

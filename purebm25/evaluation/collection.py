@@ -10,15 +10,15 @@ from ..readers import read_documents
 from ..readers.columns import find
 from ..readers.files import MAX_JSON
 from ..readers.jsons import read_json
-from ..readers.queries import read_queries
+from ..readers.queries import GRADE_NAMES, read_queries
 from ..readers.source import extension, read_lines
+from ..readers.squad import is_squad, read_squad
 from ..readers.tables import read_table
 
 Qrels = Dict[str, Dict[str, int]]  # query id, document id, grade; above 0 is relevant
 
 _QUERY_NAMES = "queryid qid query questionid topic".split()
 _DOCUMENT_NAMES = "corpusid docid documentid docno pid passageid document doc answerid".split()
-_GRADE_NAMES = "score relevance rel grade label".split()
 _TREC_LINE = re.compile(r"\s*(\S+)\s+(?:Q0|[\d.]+)\s+(\S+)\s+(-?\d+)\s*", re.IGNORECASE)
 
 
@@ -54,14 +54,20 @@ def load_collection(
         names = [corpus]
 
     if queries is None:
-        if len(names) != 1 or extension(names[0]) != ".json" or qrels:
-            for name in names:
-                os.stat(name)
+        for name in names:
+            os.stat(name)
+        is_json = len(names) == 1 and extension(names[0]) == ".json" and not qrels
+        rows = (
+            list(read_json(names[0], read_lines(names[0], encoding, MAX_JSON), False))
+            if is_json
+            else []
+        )
+        if not is_squad(rows):
             raise ValueError(
                 f"found no queries for {', '.join(names)}; give a BEIR folder or a SQuAD file, or "
                 "add --queries with a table of question and answer id"
             )
-        documents, texts, judged = _squad(names[0], encoding)
+        documents, texts, judged = _squad(names[0], rows)
     else:
         texts, judged = _questions(os.fspath(queries), encoding, answered=qrels is None)
         if not texts:
@@ -95,7 +101,7 @@ def _questions(path: str, encoding: str | None, answered: bool) -> tuple[dict[st
     texts: dict[str, str] = {}
     qrels: Qrels = {}
     ids_by_text: dict[str, str] = {}  # a question on several rows has several answers
-    for number, (line, given_id, text, answers) in enumerate(
+    for number, (line, given_id, text, answers, grade) in enumerate(
         read_queries(path, encoding, answered), 1
     ):
         query_id = given_id or (
@@ -107,7 +113,8 @@ def _questions(path: str, encoding: str | None, answered: bool) -> tuple[dict[st
             raise ValueError(
                 f"{path}:{line}: the question has no answer id; add one or drop the row"
             )
-        qrels.setdefault(query_id, {}).update(dict.fromkeys(answers or (), 1))
+        for answer in answers if answered and answers else ():
+            qrels.setdefault(query_id, {})[answer] = _grade(path, line, grade)
     return texts, qrels
 
 
@@ -122,10 +129,10 @@ def _qrels(path: str, encoding: str | None) -> Qrels:
                 raise ValueError(f"{path}:{number}: expected `query 0 document grade`")
             rows.append((number, match[1], match[2], match[3]))
     else:
-        known = {*_QUERY_NAMES, *_DOCUMENT_NAMES, *_GRADE_NAMES}
+        known = {*_QUERY_NAMES, *_DOCUMENT_NAMES, *GRADE_NAMES}
         table = read_table(path, lines, known, "\t")
         columns = list(table[0][1]) if table else ["", ""]
-        keys = [find(columns, names) for names in (_QUERY_NAMES, _DOCUMENT_NAMES, _GRADE_NAMES)]
+        keys = [find(columns, names) for names in (_QUERY_NAMES, _DOCUMENT_NAMES, GRADE_NAMES)]
         if None in keys[:2] or (keys[2] is None and len(columns) == 3):
             if len(columns) not in (2, 3):
                 raise ValueError(f"{path}: expected the columns query-id, corpus-id and score")
@@ -138,35 +145,26 @@ def _qrels(path: str, encoding: str | None) -> Qrels:
 
     qrels: Qrels = {}
     for number, query_id, doc_id, grade in rows:
-        is_number = re.fullmatch(r"[-+]?\d{1,9}([.,]\d*)?([eE]\+?0+)?", str(grade))
-        value = float(str(grade).replace(",", ".")) if is_number else 0.5
-        if not (query_id and doc_id and value.is_integer()):
-            raise ValueError(
-                f"{path}:{number}: expected a query id, a document id and a whole-number grade, "
-                f"not {query_id!r}, {doc_id!r} and {grade!r}"
-            )
-        qrels.setdefault(query_id, {})[doc_id] = int(value)
+        if not query_id or not doc_id:
+            raise ValueError(f"{path}:{number}: the row needs both a query id and a document id")
+        qrels.setdefault(query_id, {})[doc_id] = _grade(path, number, grade)
     return qrels
 
 
-def _squad(path: str, encoding: str | None) -> tuple[list[dict[str, Any]], dict[str, str], Qrels]:
-    """Each distinct paragraph is a document, and is the answer to the questions asked of it."""
-    ids: dict[str, str] = {}
+def _grade(path: str, line: int, grade: Any) -> int:
+    is_number = re.fullmatch(r"[-+]?\d{1,9}([.,]\d*)?([eE]\+?0+)?", str(grade))
+    if not is_number or not (value := float(str(grade).replace(",", "."))).is_integer():
+        raise ValueError(f"{path}:{line}: a grade must be a whole number, not {grade!r}")
+    return int(value)
+
+
+def _squad(
+    path: str, rows: list[tuple[int, Any]]
+) -> tuple[list[dict[str, Any]], dict[str, str], Qrels]:
+    documents, questions = read_squad(path, rows)
     texts: dict[str, str] = {}
     qrels: Qrels = {}
-    try:
-        for _, article in read_json(path, read_lines(path, encoding, MAX_JSON), by_line=False):
-            for paragraph in article["paragraphs"]:
-                doc_id = ids.setdefault(paragraph["context"], f"p{len(ids)}")
-                for asked in paragraph["qas"]:
-                    if not asked.get("is_impossible"):
-                        query_id = str(asked.get("id", len(texts)))
-                        if query_id in texts:
-                            query_id += f"#{len(texts)}"
-                        texts[query_id], qrels[query_id] = asked["question"], {doc_id: 1}
-    except (KeyError, TypeError, AttributeError) as error:
-        raise ValueError(
-            f"{path} is not in the layout of SQuAD or KorQuAD 1.0 ({error!r}); "
-            "for other documents, add --queries with a table of question and answer id"
-        ) from None
-    return [{"id": doc_id, "text": text} for text, doc_id in ids.items()], texts, qrels
+    for query_id, text, doc_id in questions:
+        query_id += f"#{len(texts)}" if query_id in texts else ""
+        texts[query_id], qrels[query_id] = text, {doc_id: 1}
+    return documents, texts, qrels

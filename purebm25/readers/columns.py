@@ -22,6 +22,7 @@ class Columns(NamedTuple):
     text: Sequence[str] = ()
     id: str | None = None
     title: str | None = None
+    header_line: int | None = None
 
     def marks_of_a_header(self) -> set[str]:
         given = [name for name in (*self.text, self.id, self.title) if name and not name.isdigit()]
@@ -55,6 +56,11 @@ def to_records(
         text_names = [[simplify(longest)]]
         if len(keys) > 1:
             notice(f"{path}: searching the column {longest!r}; --text-column picks another")
+    elif not given.text and objects:
+        rivals = [key for key in objects[0] if simplify(key) in TEXT_NAMES]
+        if len(rivals) > 1:
+            picked = find(rivals, TEXT_NAMES)
+            notice(f"{path}: searching only {picked!r} of {rivals}; --text-column picks others")
     if given.id is None and keys[:2] == ["1", "2"] and ["1"] not in text_names:
         firsts = {row.get("1") for row in objects if isinstance(row.get("1"), str)}
         id_names = ["1"] if len(firsts) == len(objects) else []  # a table with no header

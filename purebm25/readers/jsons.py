@@ -8,10 +8,12 @@ from typing import Any, Iterable, Iterator
 
 from .columns import ID_NAMES, TEXT_NAMES, TITLE_NAMES, find
 
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # NaN marks a missing value
+
 
 def parse(path: str, text: str, line: int = 1) -> Any:
     try:
-        return json.loads(text)
+        return _DECODER.decode(text)
     except json.JSONDecodeError as error:
         where = f"{path}:{line + text.rstrip().count(chr(10), 0, error.pos)}"
         raise ValueError(f"{where}: not valid JSON ({error.msg}, column {error.colno})") from None
@@ -59,11 +61,12 @@ def _items(value: Any) -> list[Any]:
         return value if isinstance(value, list) else [value]
     if not isinstance(value.get(find(value, TEXT_NAMES) or ""), str):
         arrays = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        if len(arrays) == 1:
+        is_titled = find(value, [*ID_NAMES, *TITLE_NAMES]) is not None
+        if len(arrays) == 1 and (not is_titled or find(arrays[0][0], [*TEXT_NAMES, "paragraphs"])):
             return arrays[0]
         kinds = set(map(type, value.values()))
         if kinds == {dict}:
             return [{"id": key, **item} for key, item in value.items()]
-        if kinds == {str} and find(value, [*ID_NAMES, *TITLE_NAMES]) is None:
+        if kinds == {str} and not is_titled:
             return [{"id": key, "text": text} for key, text in value.items()]
     return [value]

@@ -10,7 +10,9 @@ from .files import detect_format, read_rows
 _TEXT_NAMES = "question query text 질문 질의 questions queries querytext questiontext q".split()
 _ID_NAMES = "queryid qid questionid id 번호 질문번호".split()
 _ANSWER_NAMES = """answerid answerids docid docids documentid corpusid passageid pid relevant
-    relevantid gold goldid 정답id 정답번호 문서번호 문서id answer 정답""".split()
+    relevantid gold goldid expectedid 정답id 정답문서 정답번호 문서번호 문서id answer 정답""".split()
+
+GRADE_NAMES = "score relevance rel grade label".split()
 
 
 class Question(NamedTuple):
@@ -18,15 +20,16 @@ class Question(NamedTuple):
     id: str | None
     text: str
     answers: list[str] | None  # ids of the right documents, if the file has such a column
+    grade: Any  # of those answers
 
 
 def read_queries(path: str, encoding: str | None, answered: bool = False) -> Iterator[Question]:
-    """With `answered`, each row must name its answer, and a lone id column is the answer's."""
+    """With `answered`, each row must name its answer, which beside the question alone may be `id`."""
     format, lines = detect_format(path, encoding, None)
     if format in ("text", "markdown") and not answered:
         for number, line in enumerate(lines, 1):
             if line.strip():
-                yield Question(number, None, line.strip(), None)
+                yield Question(number, None, line.strip(), None, 1)
         return
     for number, row in read_rows(path, format, lines, {*_TEXT_NAMES, *_ID_NAMES, *_ANSWER_NAMES}):
         row = {"text": row} if not isinstance(row, dict) else row
@@ -39,7 +42,7 @@ def read_queries(path: str, encoding: str | None, answered: bool = False) -> Ite
             if "1" in row and rest:  # no header: `id, query` or `question, answer id`
                 text_key, *rest = ("1", "2") if answered else ("2", "1")
             id_key = rest[0] if rest else None
-        if answered and answer_key is None:
+        if answered and answer_key is None and len(row) == 2:
             answer_key, id_key = id_key, None
         if text_key is None or not isinstance(row[text_key], str) or (answered and not answer_key):
             wanted = "question and answer_id" if answered else "id and query"
@@ -50,7 +53,7 @@ def read_queries(path: str, encoding: str | None, answered: bool = False) -> Ite
             raise ValueError(f"{path}:{number}: the query is blank; fill it in or drop the row")
         query_id = None if id_key is None or row[id_key] in (None, "") else str(row[id_key])
         answers = None if answer_key is None else _ids(row[answer_key])
-        yield Question(number, query_id, row[text_key], answers)
+        yield Question(number, query_id, row[text_key], answers, row.get(find(row, GRADE_NAMES), 1))
 
 
 def _ids(value: Any) -> list[str]:

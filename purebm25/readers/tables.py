@@ -22,7 +22,11 @@ def simplify(name: str) -> str:
 
 
 def read_table(
-    path: str, lines: Iterable[str], known: Container[str], usual: str
+    path: str,
+    lines: Iterable[str],
+    known: Container[str],
+    usual: str,
+    header_line: int | None = None,
 ) -> list[tuple[int, dict[str, str]]]:
     """Each row's line and its cells by column name. With no header, the names are 1, 2, 3...
 
@@ -34,22 +38,21 @@ def read_table(
         lines[filled[0]] = lines[filled[-1]] = ""  # pasted from a chat or from Markdown
     if lines and re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE):  # Excel's own hint
         lines[0] = ""
+    for at in range(min(len(lines), (header_line or 0) - 1)):
+        lines[at] = ""
     before = csv.field_size_limit(MAX_RECORD)
     try:
         separator = max(usual + ",;\t|", key=lambda char: _fit(lines, char, known))
         sample = list(islice(_rows(path, lines, separator), SAMPLE))
         if not sample:
             return []
-        at, has_header = _find_header(sample, known)
+        if header_line is None:
+            at, has_header = _find_header(path, sample, known)
+        else:
+            at, has_header = 0, header_line > 0
         if len(sample[at][1]) == 1:
             separator = "\x1f"  # with one column, a comma is just text
-        try:
-            rows = list(_rows(path, lines, separator, strict=True))
-        except ValueError:
-            if separator not in "\t\x1f":
-                raise
-            # Most programs that write TSV quote nothing, so a quotation mark is just text.
-            rows = list(_rows(path, lines, separator, quoting=csv.QUOTE_NONE))
+        rows = _all_rows(path, lines, separator)
     finally:
         csv.field_size_limit(before)
 
@@ -78,6 +81,21 @@ def read_table(
     return table
 
 
+def _all_rows(path: str, lines: list[str], separator: str) -> list[_Row]:
+    try:
+        rows = list(_rows(path, lines, separator, strict=True))
+    except ValueError:
+        if separator not in "\t\x1f":
+            raise
+    else:
+        tabs = [line.count("\t") for line in lines if line.strip()]
+        joins_whole_rows = len(rows) < len(tabs) and min(tabs) == max(tabs)
+        if separator != "\t" or not joins_whole_rows:
+            return rows
+    # Most programs that write TSV quote nothing, so a quotation mark is just text.
+    return list(_rows(path, lines, separator, quoting=csv.QUOTE_NONE))
+
+
 def _rows(path: str, lines: list[str], separator: str, **options: int) -> Iterator[_Row]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, **options)  # type: ignore[arg-type]
     line = 1
@@ -99,19 +117,40 @@ def _fit(lines: list[str], separator: str, known: Container[str]) -> tuple[int, 
         rows = [cells for _, cells in islice(_rows("", lines, separator), SAMPLE)]
     except ValueError:
         return -1, 0
-    names = max([sum(simplify(cell[:50]) in known for cell in cells) for cells in rows], default=0)
+    names = max([_known_names(cells, known) for cells in rows], default=0)
     width, count = max(Counter(map(len, rows)).items(), key=lambda w: w[::-1], default=(0, 0))
     return names, count / len(rows) if width > 1 else 0
 
 
-def _find_header(rows: list[_Row], known: Container[str]) -> tuple[int, bool]:
+def _find_header(path: str, rows: list[_Row], known: Container[str]) -> tuple[int, bool]:
     """Which row is the first of the table proper, and whether it names the columns."""
     filled = [sum(1 for cell in cells if cell.strip()) for _, cells in rows]
     usual = max(filled, key=lambda count: (filled.count(count), count))
-    names = [sum(simplify(cell[:50]) in known for cell in cells) for _, cells in rows]
-    # A title fills fewer cells than the rows below it. A header comes before any full data row.
+    names = [_known_names(cells, known) for _, cells in rows]
+    # A title fills fewer cells than the rows below it, so the header is no later than this row.
     first = next(at for at, count in enumerate(filled) if count >= usual)
-    best = max(range(len(rows)), key=names.__getitem__)
-    if names[best] > 1 or (names[best] and (best <= first or usual == 1)):
+    best = max(range(first + 1), key=names.__getitem__)
+    if names[best] > 1 or (names[best] and not _is_data(rows, best)):
         return best, True
-    return first, not any(_LIKE_DATA.match(cell.strip()) for cell in rows[first][1])
+    if usual == 1 and any(names[1:2]):
+        return 1, True
+    for at, (line, _) in enumerate(rows):
+        if names[at] > 1 and line > rows[at - 1][0] + 1:  # an empty row ends a wide title
+            return at, True
+        if names[at] > 1:
+            raise ValueError(
+                f"{path}: the header could be line {rows[first][0]} or line {line}; delete what is "
+                "above the header, or name its line with --header-line (0 for none)"
+            )
+    return first, not _is_data(rows, first)
+
+
+def _known_names(cells: list[str], known: Container[str]) -> int:
+    return sum(name in known for name in {simplify(cell[:50]) for cell in cells})
+
+
+def _is_data(rows: list[_Row], at: int) -> bool:
+    """Whether a row has a number or a sentence, or an id like the next row's: d1, d2."""
+    openings = [re.sub(r"\d+", "0", cells[0]) for _, cells in rows[at : at + 2]]
+    numbered = "0" in openings[0] and openings[1:] == openings[:1]
+    return numbered or any(_LIKE_DATA.match(cell.strip()) for cell in rows[at][1])

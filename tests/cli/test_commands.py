@@ -135,6 +135,17 @@ class EditTest(Commands):
         self.cli("remove", self.index, "--where", f"path={self.notes}")
         self.assertEqual(len(Index.load(self.index)), 12)
 
+    def test_replace_knows_a_file_however_it_is_named_and_whatever_is_left_in_it(self):
+        self.file("notes.txt", "")
+        self.cli("add", self.index, os.path.join(self.folder(), ".", "notes.txt"), "--replace")
+        self.assertEqual(len(Index.load(self.index)), 12)
+
+    def test_replace_spares_the_same_id_from_another_table(self):
+        first, second = self.file("a.csv", "id,text\n1,fork"), self.file("b.csv", "id,text\n1,lid")
+        self.cli("index", first, second, "-o", self.index)
+        self.cli("add", self.index, self.file("b.csv", "id,text\n1,spoon"), "--replace")
+        self.assertEqual(self.found("fork lid spoon", self.index), ["1", f"{second}#1"])
+
     def test_only_an_index_is_overwritten(self):
         self.assert_fails("not an index", "index", HANDBOOK, "-o", self.notes)
         status, _, err = self.cli("index", self.file("empty.txt", ""), "-o", self.index)

@@ -67,6 +67,12 @@ class InputTest(Case):
                 self.assertEqual(collection.qrels, {"1": {"p0": 1}, "2": {"p1": 1}})
                 self.assertEqual(collection.missing(["p0"]), ["p1"])
 
+    def test_a_question_table_with_grades_or_an_unknown_column(self):
+        graded = self.file("a.csv", "query,doc_id,relevance\na?,x,2\na?,y,0")
+        self.assertEqual(load_collection(queries=graded).qrels, {"1": {"x": 2, "y": 0}})
+        unknown = self.file("b.csv", "id,question,where\n1,a?,x")
+        self.assertRaisesRegex(ValueError, "answer_id.*'where'", load_collection, queries=unknown)
+
     def test_mistakes(self):
         queries = self.file("q.tsv", "1\ta?\n")
         for content, message in (

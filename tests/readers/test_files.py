@@ -39,6 +39,7 @@ class RecordsTest(Reading):
             ("a.json", json.dumps({row["id"]: {"text": row["text"]} for row in CLEAN})),
             ("a.json", json.dumps({row["id"]: row["text"] for row in CLEAN})),
             ("no-extension", lines),
+            ("no-extension", "id;text\n1;red kettle, old\n2;똠양꿍 수프"),
             ("a.jsonl.gz", gzip.compress(lines.encode())),
         ):
             with self.subTest(content=content):
@@ -58,6 +59,29 @@ class RecordsTest(Reading):
             self.read("a.tsv", 'id\ttext\n1\t"Hi" he said\n')[0]["text"], '"Hi" he said'
         )
         self.assertEqual(self.read("a.csv", "text\none, two\n")[0]["text"], "one, two")
+
+    def test_no_row_of_data_is_taken_for_the_header(self):
+        for content, options, count in (
+            ("d1,red kettle\nd2,blue teapot", {}, 2),
+            ("1,red kettle,yes,no\n2,teapot,yes,yes", {}, 2),
+            ("id,text,on,off\n1,kettle,no,no\n2,text,id,name", {}, 2),
+            ("word\ncat\ndog\nname\nfish", {}, 4),
+            ("용어,뜻\n연차,휴가\n질문,답변", {"header_line": 1}, 2),
+            ("용어,뜻\n연차,휴가\n질문,답변", {"text_column": "뜻"}, 2),
+            ("a,kettle\nb,teapot", {"header_line": 0}, 2),
+            ("Made by,Sales\n\nid,text\n1,kettle", {}, 1),
+            ('id\ttext\n1\t"open\n2\tteapot\n3\tdisk 5"', {}, 3),
+        ):
+            self.assertEqual(len(self.read("a.csv", content, **options)), count, content)
+        self.assertRaisesRegex(
+            ValueError, "line 1 or line 3", self.read, "a.csv", "a,b\nc,d\n질문,답변"
+        )
+
+    def test_json_that_is_not_a_flat_list(self):
+        lone = {"title": "Kettle", "summary": "how to boil", "tags": [{"name": "x"}]}
+        self.assertEqual(self.read("a.json", json.dumps(lone))[0]["text"], "how to boil")
+        squad = {"data": [{"title": "t", "paragraphs": [{"context": "tea", "qas": []}]}]}
+        self.assertEqual(self.read("a.json", json.dumps(squad)), [{"id": "p0", "text": "tea"}])
 
     def test_encodings_are_named_not_guessed(self):
         content = "id,text\n2,똠양꿍 수프".encode("cp949")
