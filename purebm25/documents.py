@@ -73,11 +73,14 @@ def parse_documents(documents: Any, fields: Mapping[str, int]) -> Iterator[Docum
     elif not isinstance(documents, Iterable):
         raise TypeError(f"documents must be a list or a mapping of id to text, not {documents!r}")
     else:
+        is_stream = not isinstance(documents, (list, tuple))
         for position, value in enumerate(documents):
             if type(value) is str:
                 yield Document(None, value, (), NO_METADATA)
             else:
-                yield _parse(value, f"at position {position}", fields)
+                document = _parse(value, f"at position {position}", fields)
+                # A generator may fill one list again and again.
+                yield document._replace(tokens=tuple(document.tokens)) if is_stream else document
 
 
 def _parse(value: Any, name: str, fields: Mapping[str, int]) -> Document:

@@ -58,7 +58,12 @@ class Filters:
         mask = None
         for key, wanted in where.items():
             try:
-                values = frozenset(wanted if isinstance(wanted, _MANY) else [wanted])
+                many = isinstance(wanted, Iterable) and not isinstance(
+                    wanted, (str, bytes, Mapping)
+                )
+                values = frozenset(wanted if many else [wanted])
+                if callable(wanted):
+                    raise TypeError
             except TypeError:
                 raise TypeError(
                     f"where[{key!r}] must be a value or a list of values, not {wanted!r:.60}; "

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from math import fsum, inf
-from typing import Hashable, Iterable, Mapping, Sequence
+from typing import Any, Hashable, Iterable, Mapping, Sequence
 
 from .index import Hit
 
@@ -13,7 +13,7 @@ def fuse(
     constant: float = 60,
     weights: Sequence[float] | None = None,
 ) -> list[tuple[Hashable, float]]:
-    """Merge lists of hits or ids, each best first, into `(id, score)` pairs, best first.
+    """Merge ranked lists of hits, ids or `(id, score)` pairs into such pairs, best first.
 
     An id scores `weight / (constant + rank)` for each list it is in, by its best rank there.
     Equal scores stay in the order in which their ids first appear.
@@ -31,11 +31,14 @@ def fuse(
     for ranking, weight in zip(rankings, weights):
         if isinstance(ranking, (str, Mapping, set, Hit)):
             raise TypeError(f"a ranking must be a list of hits or ids, not {ranking!r:.60}")
-        ids = [item.id if isinstance(item, Hit) else item for item in ranking]
-        for item in ids:
-            if isinstance(item, list):
-                raise TypeError("pass each ranking as its own argument: fuse(hits, other_ids)")
-        for rank, doc_id in enumerate(dict.fromkeys(ids), 1):
+        for rank, doc_id in enumerate(dict.fromkeys(map(_id_of, ranking)), 1):
             shares.setdefault(doc_id, []).append(weight / (constant + rank))
     scored = [(doc_id, fsum(parts)) for doc_id, parts in shares.items()]
     return sorted(scored, key=lambda pair: -pair[1])
+
+
+def _id_of(item: Any) -> Any:
+    if isinstance(item, list):
+        raise TypeError("pass each ranking as its own argument: fuse(hits, other_ids)")
+    is_scored = isinstance(item, tuple) and len(item) > 1 and not isinstance(item[1], (str, int))
+    return item[0] if is_scored else item

@@ -37,8 +37,8 @@ class BM25:
 
     def __init__(self, corpus: Iterable[Any], tokenizer: Tokenize | None = None) -> None:
         self.tokenizer = tokenizer
-        documents = list(map(tokenizer, corpus) if tokenizer else corpus)
-        self._postings = Postings.build(Counter(iter(tokens)) for tokens in reversed(documents))
+        documents = list(map(tuple, map(tokenizer, corpus) if tokenizer else corpus))
+        self._postings = Postings.build(map(Counter, reversed(documents)))
         self.corpus_size = len(documents)
         self.doc_len = list(reversed(self._postings.lengths))
         self.avgdl = sum(self.doc_len) / max(1, self.corpus_size)

@@ -43,12 +43,18 @@ class ScoreArray(List[Any]):
     def __ne__(self, other: object) -> bool:
         return not self == other
 
+    def __lt__(self, other: object) -> bool:  # a list would compare as a whole
+        raise TypeError("to compare scores one by one, use numpy.asarray(scores)")
+
+    __le__ = __gt__ = __ge__ = __lt__
     __hash__ = None
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
             return ScoreArray(super().__getitem__(key))
         if hasattr(key, "__len__"):  # scores[scores.argsort()]
+            if len(key) and type(key[0]).__name__.startswith("bool"):
+                raise TypeError("to select scores by a mask, use numpy.asarray(scores)")
             return ScoreArray(map(super().__getitem__, key))
         return super().__getitem__(key)
 

@@ -22,6 +22,7 @@ class WhereTest(Case):
             ({"year": 2025}, [2]),
             ({"year": [2024, 2025]}, [1, 2]),
             ({"year": []}, []),
+            ({"year": {"x": 2024}.values()}, [1]),
             ({"year": "2024"}, []),
             ({"tags": "green"}, [0, 2]),
             ({"tags": {"hot"}, "year": 2024}, [1]),
@@ -37,6 +38,7 @@ class WhereTest(Case):
         self.assertRaisesRegex(ValueError, "'yaer'.*'year'", search, "tea", where={"yaer": 1})
         self.assertRaisesRegex(TypeError, "function", search, "tea", where={"year": {"$gt": 1}})
         self.assertRaises(TypeError, search, "tea", where="year")
+        self.assertRaises(TypeError, search, "tea", where={"year": bool})
         self.assertRaisesRegex(ValueError, "blank", search, "tea", must=" ")
 
 
@@ -51,6 +53,8 @@ class PhraseTest(Case):
             ("red car", "bored car, red car", True),
             ("red car", "bored car", False),
             ("api", "ＡＰＩ를", True),
+            ("don't", "Don’t", True),
+            ("C", "C++ and C#", False),
             ("3조", "제13조", False),
             ("猫", "黒い猫が", True),
             ("น้ำ", "ที่น้ำดื่ม", True),

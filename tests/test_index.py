@@ -13,6 +13,13 @@ class DocumentsTest(Case):
         expected = [(0, "tea", {}), (1, None, {}), ("x", "pot", {"title": "tea", "year": 1})]
         self.assertEqual([(hit.id, hit.text, hit.metadata) for hit in hits], expected)
 
+    def test_a_generator_may_reuse_its_list(self):
+        def documents(tokens):
+            for tokens[:] in (["a"], ["b"]):
+                yield tokens
+
+        self.assertEqual(Index(documents([])).vocabulary(), {"a": 1, "b": 1})
+
     def test_it_reads_like_a_dict(self):
         index = Index({"b": "tea", 7: {"text": "pot", "year": 1}})
         self.assertEqual(
@@ -121,6 +128,7 @@ class FusionTest(Case):
     def test_hits_with_other_ids(self):
         hits = Index({"a": "tea tea", "b": "tea pot"}).search("tea")
         self.assertEqual(fuse(hits, ["c", "b", "b"]), [("b", 2 / 62), ("a", 1 / 61), ("c", 1 / 61)])
+        self.assertEqual(fuse([("a", 0.3)], [("a", 0.9)]), [("a", 2 / 61)])
         self.assertEqual(fuse(["a"], ["b"], constant=0, weights=[1, 3]), [("b", 3), ("a", 1)])
 
     def test_refusals(self):

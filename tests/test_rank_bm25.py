@@ -92,6 +92,8 @@ class ScoreArrayTest(Case):
         self.assertEqual(a.tolist(), [3, 1, 6])
         self.assertRaises(ValueError, lambda: a + [1])
         self.assertRaises(TypeError, lambda: a == 0)
+        self.assertRaises(TypeError, lambda: a > b)
+        self.assertRaises(TypeError, lambda: a[[True, False, True]])
 
     @needs("numpy")
     def test_with_numpy(self):

@@ -17,7 +17,8 @@ sys.path.insert(0, archive)
 sys.modules.update(dict.fromkeys({FRAGILE!r}))
 
 from host.vendor.finder import Index
-print(sorted(m for m in sys.modules if m.split(".")[3:4] in (["cli"], ["readers"], ["evaluation"], ["rank_bm25"])))
+clients = ("cli", "readers", "evaluation", "rank_bm25")
+print([name for name in clients if "host.vendor.finder." + name in sys.modules])
 Index(["도서관에서 책을", "tea"]).save(saved)
 print(Index.load(saved).search("도서관")[0].id)
 

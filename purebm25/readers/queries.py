@@ -10,7 +10,8 @@ from .files import detect_format, read_rows
 _TEXT_NAMES = "question query text 질문 질의 questions queries querytext questiontext q".split()
 _ID_NAMES = "queryid qid questionid id 번호 질문번호".split()
 _ANSWER_NAMES = """answerid answerids docid docids documentid corpusid passageid pid relevant
-    relevantid gold goldid expectedid 정답id 정답문서 정답번호 문서번호 문서id answer 정답""".split()
+    relevantid gold goldid expectedid
+    정답id 정답문서 정답번호 문서번호 문서id answer 정답""".split()
 
 GRADE_NAMES = "score relevance rel grade label".split()
 
@@ -24,7 +25,7 @@ class Question(NamedTuple):
 
 
 def read_queries(path: str, encoding: str | None, answered: bool = False) -> Iterator[Question]:
-    """With `answered`, each row must name its answer, which beside the question alone may be `id`."""
+    """With `answered`, each row must name its answer, which in two columns may be `id`."""
     format, lines = detect_format(path, encoding, None)
     if format in ("text", "markdown") and not answered:
         for number, line in enumerate(lines, 1):

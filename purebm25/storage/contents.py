@@ -77,21 +77,25 @@ def load(source: str | os.PathLike[str] | IO[bytes], given: TokenizerLike | None
         saved = settings["tokenizer"]
         kind, named, built_in, user = (saved[key] for key in ("name", "named", "built_in", "user"))
         options = {key: saved[key] for key in ("stop_words", "synonyms")}
-        stored_tokenizer = None if user else Tokenizer(kind, **options)
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise container.damaged(name, f"its parts do not fit together: {error}") from None
 
-    tokenizer = stored_tokenizer
+    call = "Index.load(path, tokenizer=function)"
+    if kind != "callable":
+        call = f"Index.load(path, tokenizer=Tokenizer({kind!r}, stemmer=function))"
+    if given is None and user:
+        raise ValueError(f"{name} was built with a function of your own; give it again: {call}")
     if given is not None:
-        tokenizer = given if isinstance(given, Tokenizer) else Tokenizer(given, **options)
-    if tokenizer is None:
-        raise ValueError(
-            f"{name} was built with a tokenizer or stemmer function of your own; "
-            "give it again: Index.load(path, tokenizer=...)"
-        )
-    if tokenizer.name != kind or tokenizer.user_fingerprint(_samples(store, fields)) != user:
-        advice = "give the one it was built with" if user else "load it without `tokenizer`"
-        raise ValueError(f"this tokenizer cuts text differently from the one in {name}; {advice}")
+        given = given if isinstance(given, Tokenizer) else Tokenizer(given)
+        if given.name != kind or given.user_fingerprint(_samples(store, fields)) != user:
+            advice = f"give the one it was built with: {call}" if user else "load it without one"
+            raise ValueError(f"this tokenizer cuts text differently from that of {name}; {advice}")
+        options = {key: getattr(given, key) or options[key] for key in options}
+    tokenizer = (
+        Tokenizer(given.base, stemmer=given.stemmer, **options)
+        if given
+        else Tokenizer(kind, **options)
+    )
     if tokenizer.built_in_fingerprint() != built_in:
         postings = _retokenize(store, postings, tokenizer, fields)
         # Tokens that the caller made with the old rules can be matched only by tokens.

@@ -26,12 +26,16 @@ _HANGUL = re.compile("[가-힣]+")
 _ACCENTED_WORD = re.compile("[A-ZÀ-ÖА-Я]?[a-zß-öø-ÿа-я]{1,99}")
 _HYPHENATED = re.compile("([A-Za-z][a-z]*)-([A-Za-z][a-z]*)")
 _PUNCTUATION = ".,;:!?()\"'"
+# With no spaces to go by, each is taken only where it is hardly ever part of another word.
 _CJK_QUESTION_WORDS = re.compile(
-    "[为為]?什[么麼]|怎[么麼]?[样樣]?|如何|多少|哪[个個些里裡一]?|[谁誰吗嗎呢]|どのよう[なに]|どんな|なぜ"
-    "|(?<![なほけ])ど[これの]|(?<![幾几任])何|(?:です|でしょう|ます)?か(?=[?。]|$)"
+    "[为為]?什[么麼]|怎[么麼][样樣]?|怎[样樣]|如何|多少|哪(?!吒)[个個些里裡一]?|[谁誰]|[吗嗎呢](?=[?。]|$)"
+    "|どのよう[なに]|なぜ|(?<![うなほけ])ど(?:んな|[これの])|(?<![幾几任])何(?=[ぁ-ん年月日時人個回歳?]|$)"
+    "|(?:です|でしょう|ます)か|か(?=[?。])"
 )
 # Capitals mark a stop word as a name (The Who, vitamin A), but not these, which grammar calls for.
-_GRAMMAR_CAPITALS = re.compile(r"^\W*[A-Z](?![A-Z])(?=[a-z]*(?:['’]\w+)?\s)|\bI(?=[\s'’]+[a-z])")
+_GRAMMAR_CAPITALS = re.compile(
+    r"^\W*(?!(?:May|Will) [A-Z\d]\w)[A-Z](?=[a-z]*(?:['’]\w+)?\s)|\bI(?=[\s'’]+[a-z])"
+)
 
 
 class _StopTerm(str):
@@ -62,10 +66,13 @@ class Auto(Splitter):
 
     def query_terms(self, text: str) -> list[str]:
         """A query's terms, less question words and stop words. There may be none left."""
-        if text.isascii() and text.isupper() and len(text.split()) > 2:
+        if text.isascii() and text.isupper() and len(text.split()) > 3:
             text = text.lower()
         chunks = _GRAMMAR_CAPITALS.sub(lambda match: match[0].lower(), text).split()
         terms = list(chain.from_iterable(map(self.queries.__getitem__, chunks)))
+        if terms and _HANGUL.fullmatch(chunks[-1]) and (inside := self.queries[chunks[-1]]):
+            # The last word of a keyword query is a bare noun, even if it ends like a particle.
+            terms += korean.terms(chunks[-1])[len(inside) :]
         content = [term for term in terms if type(term) is not _StopTerm]
         if len(content) < len(terms):
             terms = list(map(str, terms))
@@ -99,12 +106,11 @@ class Auto(Splitter):
             clean, base = normalize(chunk[0]), chunk.start()
             places = None if clean == chunk[0] else origins(chunk[0])
             for start, end, terms in runs(clean, self._word_terms):
-                for term in matching(terms):
-                    for a, b in _places_in_run(clean, start, end, term):
-                        if places:  # clipped, as a pile of marks normalises differently in pieces
-                            last = len(places) - 1
-                            a, b = places[min(a, last)][0], places[min(b - 1, last)][1]
-                        yield base + a, base + b, term
+                for a, b, term in _places_in_run(clean, start, end, matching(terms)):
+                    if places:  # clipped, as a pile of marks normalises differently in pieces
+                        last = len(places) - 1
+                        a, b = places[min(a, last)][0], places[min(b - 1, last)][1]
+                    yield base + a, base + b, term
 
     def _extras(self, text: str, terms: Sequence[str]) -> list[str] | None:
         return languages.latin_extras(text, terms) if self.stemmer is None else None
@@ -148,21 +154,25 @@ class Auto(Splitter):
             word = clean[start:end]
             if korean.is_question_word(word) or fold_case(word) in self.stop_words:
                 continue
-            if self.stop_words and _HANGUL.fullmatch(word) and korean.stem(word) in self.stop_words:
-                continue
-            found += map(_StopTerm, terms) if word in english.STOP_WORDS else terms
+            if not _HANGUL.fullmatch(word):
+                found += map(_StopTerm, terms) if word in english.STOP_WORDS else terms
+            elif korean.stem(word) not in self.stop_words:
+                found += korean.terms(word, in_sentence=True)
         return tuple(found)
 
 
-def _places_in_run(text: str, start: int, end: int, term: str) -> Iterator[tuple[int, int]]:
+def _places_in_run(text: str, start: int, end: int, terms: set[str]) -> Iterator[Located]:
     """A letter or pair is marked where it stands, and any other term as its whole run."""
-    kinds = shape(term)
-    if kinds in ("H", "H "):
-        yield start, start + 1
-    elif kinds.strip("HCTpm"):
-        yield start, end
-    else:
-        at = text.find(term, start, end)
-        while at >= 0:
-            yield at, at + len(term)
-            at = text.find(term, at + 1, end)
+    pieces = set()
+    for term in terms:
+        kinds = shape(term)
+        if kinds in ("H", "H "):
+            yield start, start + 1, term
+        elif kinds.strip("HCTpm"):
+            yield start, end, term
+        else:
+            pieces.add(term)
+    for size in set(map(len, pieces)):
+        for at in range(start, end - size + 1):
+            if text[at : at + size] in pieces:
+                yield at, at + size, text[at : at + size]

@@ -63,6 +63,7 @@ def shape(text: str) -> str:
 _INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u180b-\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]"
 )
+_SMALL_NUMBER = re.compile("[²³¹¼-¾⁰-₉⅐-⅞](?<=[0-9].)")
 _MARK_PILE = re.compile(r"(?:[^\w\s]|[\uff9e\uff9f]){30}")
 # Latin, Greek and Cyrillic accents, and the optional vowel points of Hebrew and Arabic.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670]")
@@ -75,6 +76,7 @@ def normalize(text: str) -> str:
         return text
     # Koreans type the letter U+318D for a middle dot, and the Hangul filler for a space.
     text = _INVISIBLE.sub("", text).replace("\u318d", " ").replace("\u3164", " ")
+    text = _SMALL_NUMBER.sub(r" \g<0>", text)  # or 10² would become 102, and 1½ become 11/2
     if len(text) > 200:
         # unicodedata takes quadratic time to order a pile of marks that no language has.
         text = _MARK_PILE.sub(r"\g<0> ", text)

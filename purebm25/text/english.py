@@ -43,19 +43,17 @@ _BASE_FORMS = {
     form: forms[0] for forms in map(str.split, _IRREGULAR.split(",")) for form in forms[1:]
 }
 
-# British endings, as in organise, analyse, colour and centre. The lengths spare rise and hour.
-_BRITISH = re.compile(
-    r"(?<=..[^aeiouvcpw])is(?=(?:ations?|e[sdr]?|ers|ing)$)|(?<=..l)ys(?=(?:e[dr]?|ers|ing)$)"
-    r"|(?<=..[bdilmnv])our(?=(?:s|ed|ing|al|able|ites?|hoods?)?$)|(?<=..[bt])re(?=s?$)"
-)
-_AMERICAN = {"is": "iz", "ys": "yz", "our": "or", "re": "er"}
-_ENDINGS = porter2.ENDINGS | {"ur", "od"}
+# British stems, as of organise, analyse, colour and centre. Respelling the stem and not the word
+# keeps a family together. The lengths spare rise and hour.
+_BRITISH = re.compile(r"(?:..[^aeiou](is)|..l(ys)|..[bdilmnv](our)|(?:cent|met|lit|theat|fib)(r))$")
+_AMERICAN = {"is": "ize", "ys": "yze", "our": "or", "r": "er"}
 
 
 def stem(word: str) -> str:
     word = _BASE_FORMS.get(word, word)
-    if word[-2:] not in _ENDINGS:
-        return word
-    if "is" in word or "our" in word or "ys" in word or "re" in word[-3:]:
-        word = _BRITISH.sub(lambda match: _AMERICAN[match[0]], word)
-    return porter2.stem(word)
+    if word[-2:] in porter2.ENDINGS:
+        word = porter2.stem(word)
+    if word[-2:] in ("is", "ys", "ur", "tr", "br") and (match := _BRITISH.search(word)):
+        ending = match[match.lastindex or 0]
+        return porter2.stem(word[: -len(ending)] + _AMERICAN[ending])
+    return word

@@ -6,6 +6,7 @@ under any conjugation, and a noun whose last syllable was mistaken for a particl
 
 from __future__ import annotations
 
+import re
 from operator import add
 
 # Many particles have one form after a final consonant and another after a vowel, which tells
@@ -45,11 +46,15 @@ for _suffix in sorted(SUFFIXES, key=len, reverse=True):
 
 _STRIPPED = frozenset("들".join(SUFFIXES))
 
+# Suffixes that are also how many nouns end.
+_NOUN_ENDS = frozenset("가 의 과 도 로 이 인 한 해 만 란 함 할 이자 하자 인가 인지".split())
+
 # Determiners, bound nouns and auxiliary stems: one syllable long, and never what is looked for.
 _GRAMMATICAL = frozenset("이그저것수등및때중더또각있없않하되한할된될해는은을를의에대위같")
 
 _QUESTION_STEMS = ("무엇", "누구", "언제", "어디", "어떻", "어떠", "얼마", "몇", "뭐", "뭔")
 _QUESTION_WORDS = frozenset({"무슨", "누가", "어느", "어떤", "왜", "뭘"})
+_NOT_ASKING = re.compile("(?:언제|누구|어디서?)나|몇몇|..이?(?:든|라도)")  # always, anyone, a few
 
 
 def stem(word: str) -> str:
@@ -62,13 +67,16 @@ def stem(word: str) -> str:
     return word[:-1] if word[-1] == "들" and len(word) > 2 else word
 
 
-def terms(word: str) -> tuple[str, ...]:
-    """The terms of a run of Hangul syllables."""
+def terms(word: str, in_sentence: bool = False) -> tuple[str, ...]:
+    """The terms of a run of Hangul syllables.
+
+    `in_sentence` is for a word inside a query, where what looks like a particle nearly always is.
+    """
     root = stem(word)
-    if len(root) == 2:
-        return root[0], root
-    if len(root) > 2:
-        return (root[0], *map(add, root, root[1:]))
+    if len(root) > 1:
+        if len(word) > 3 and word[len(root) :] in _NOUN_ENDS and not in_sentence:
+            return (root[0], *map(add, root, root[1:]), word[-2:])  # 휴가 must find 연차휴가
+        return (root[0], root) if len(root) == 2 else (root[0], *map(add, root, root[1:]))
     found: tuple[str, ...] = (root,)
     if word[1:] not in ("", "은", "는", "을", "를"):
         found += (word[:2],)  # 회의 and 지하는 only look like one syllable and a suffix
@@ -84,4 +92,6 @@ def sure_pairs(text: str) -> list[str]:
 
 
 def is_question_word(word: str) -> bool:
-    return word.startswith(_QUESTION_STEMS) or word in _QUESTION_WORDS
+    if word.startswith(_QUESTION_STEMS):
+        return not _NOT_ASKING.match(word)
+    return word in _QUESTION_WORDS

@@ -8,7 +8,7 @@ _IN_WORD = ("a", "0", "m")  # kinds of character that continue a word written wi
 
 
 def comparable(text: str) -> str:
-    return fold_case(normalize(text))
+    return fold_case(normalize(text)).replace("’", "'")
 
 
 def contains(text: str, phrase: str) -> bool:
@@ -24,7 +24,8 @@ def contains(text: str, phrase: str) -> bool:
     while at >= 0:
         end = at + len(phrase)
         starts_inside = at and _continues(text[at - 1], phrase[0])
-        if not starts_inside and not _continues(phrase[-1], text[end : end + 1]):
+        is_other_name = shape(phrase[-1]) == "a" and text.startswith(("++", "#"), end)  # C and C++
+        if not (starts_inside or is_other_name or _continues(phrase[-1], text[end : end + 1])):
             return True
         at = text.find(phrase, at + 1)
     return False

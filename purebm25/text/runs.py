@@ -22,6 +22,7 @@ _RUN = re.compile(
     re.VERBOSE,
 )
 _PART = re.compile(r"A[Am]*?(?=Am*am*a)|[Am]*a[am]*|A[Am]*|0+(?:,000)*")
+_DOTTED = re.compile(r"(?<![^.])[Aa][^.]*")
 _LETTER = re.compile(r"p?[TC]m*|pm*")
 _COUNT = re.compile(r"(?<![0.,])0[0.,]*(?<=0)[HC]")
 _NUMBERED = re.compile(r"(?<![H0])H{1,2}0+H[H0]*")
@@ -69,6 +70,13 @@ def _name(run: str, kinds: str, start: int, word_terms: WordTerms) -> list[Run]:
     if kinds.count("a") + (kinds[0] == "A") == len(kinds) or kinds.count("0") == len(kinds):
         return [(start, end, _name_terms(run, word_terms))]
     found: list[Run] = [(start, end, _name_terms(_JOINER.sub("", run), word_terms))]
+    if "." in kinds and kinds.strip("0.,"):  # each name of self.max_retries is a whole too
+        for name in _DOTTED.finditer(kinds):
+            if not _PART.fullmatch(name[0]):
+                a, b = name.span()
+                found.append(
+                    (start + a, start + b, _name_terms(_JOINER.sub("", run[a:b]), word_terms))
+                )
     if run[1:] not in ("++", "#"):
         for part in _PART.finditer(kinds):
             a, b = part.span()

@@ -20,7 +20,9 @@ class Snippet(NamedTuple):
 
 def telling(places: list[Located], terms: Sequence[str]) -> list[Located]:
     """Without lone letters of longer query words (the 도 of 도서관), unless that leaves none."""
-    in_longer = {letter for term in terms if len(term) > 1 for letter in term if letter > "\u0dff"}
+    # A Chinese character means something alone. A Thai letter, kana or Hangul syllable does not.
+    letters = {letter for term in terms if len(term) > 1 for letter in term}
+    in_longer = {x for x in letters if "\u0e00" <= x <= "\u30ff" or "가" <= x <= "힣"}
     return [place for place in places if place[2] not in in_longer] or places
 
 

@@ -19,6 +19,12 @@ def nfd(text):
 FOUND_BY = {
     "도서관에서 책을 빌렸다": ["도서관", "책", "도서관은 어디인가요?", "빌리다"],
     "API를 호출한다": ["api", "호출했습니다"],
+    "연차휴가 신청": ["휴가"],
+    "검사결과": ["결과"],
+    "권한 안내": ["접근권한"],
+    "대출이자": ["이자"],
+    "an advertisement, colourful and centred": ["advertising", "centre", "centered"],
+    "10² or 1½": ["10"],
     "전자결재 안내": ["결재", "전자 결재"],
     "삼성 전자 실적": ["삼성전자"],
     "고양이 사료": ["고양이", "고양이가"],
@@ -78,6 +84,13 @@ class FindingTest(Case):
             ["3.14", "314", "14.3"],
             ["かき", "がき"],
             ["결국", "결과"],
+            ["parse a http header", "req.parseHttpHeader"],
+            ["咖啡", "吗啡"],
+            ["首乌", "何首乌"],
+            ["いぬ", "いか"],
+            ["사랑해", "언제나 사랑해"],
+            ["John Smith", "Will Smith"],
+            ["TAX LAW", "US TAX LAW"],
         ):
             index = Index([twin + " 설명" * at for at, twin in enumerate(twins)])
             for at, twin in enumerate(twins):
@@ -101,6 +114,13 @@ class FindingTest(Case):
         self.assertEqual(
             Tokenizer()("사과 국가를 학생들에게"), ["사", "사과", "국", "국가", "학", "학생"]
         )
+
+    def test_a_name_after_a_dot_is_a_term(self):
+        self.assertIn("maxretrycount", Tokenizer()("self.max_retry_count"))
+
+    def test_respelling_keeps_a_family_together(self):
+        for family in ("colour colourful colors", "organise organisational organization"):
+            self.assertEqual(len(set(Tokenizer()(family))), 1)
 
     def test_english_gets_no_word_beginnings(self):
         self.assertEqual(Index(["the international café of Bern"]).search("internet"), [])
@@ -150,6 +170,11 @@ class MechanicsTest(Case):
             text = "x" + unit * 60_000
             self.assertTrue(0 < len(tokenizer(text)) <= 3 * len(text))
             self.assertTrue(tokenizer.query(text))
+
+    def test_highlighting_a_long_run_with_itself(self):
+        random = Random(3)
+        text = "".join(chr(0x4E00 + random.randrange(3000)) for _ in range(60_000))
+        self.assertEqual(Index([text]).highlight(Tokenizer()(text), 0), [(0, 60_000)])
 
     def test_the_word_cache_is_bounded(self):
         split = auto.Auto(None, set())

@@ -22,6 +22,7 @@ class HighlightTest(Case):
             ("auto", "parseHttpHeader()", "header", ["Header"]),
             ("auto", "연\u200b차를", "연차", ["연\u200b차"]),
             ("auto", "黒い猫がいる", "猫", ["猫"]),
+            ("auto", "黒い猫と子猫", "猫 子猫", ["猫", "子猫"]),
             ("auto", "한도 1,000만원", "1000만원", ["1,000만원"]),
             ("auto", "пять книгами", "книга", ["книгами"]),
             ("word", "concat,Cat", "cat", ["Cat"]),
