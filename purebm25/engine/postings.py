@@ -11,15 +11,13 @@ import sys
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
+from struct import Struct
 from typing import Any, Iterable, Mapping, Sequence
 
 MAX_DOCUMENTS = 1 << 24
 LARGE_TF = 255  # an entry with this tf has its true value in `Postings.large`
 _LOW_BYTE = 0 if sys.byteorder == "little" else 3
-
-
-def _entry(doc: int, tf: int) -> bytes:
-    return (doc << 8 | (tf if tf < LARGE_TF else LARGE_TF)).to_bytes(4, sys.byteorder)
+_pack = Struct("=I").pack
 
 
 class Postings:
@@ -39,18 +37,18 @@ class Postings:
             if doc >= MAX_DOCUMENTS:
                 raise ValueError(f"an index holds at most {MAX_DOCUMENTS:,} documents; split it")
             self.lengths.append(sum(counts.values()))
-            tfs = set(counts.values())
             self.count += len(counts)
-            peak = max(tfs, default=0)
+            peak = max(counts.values(), default=0)
             self.peaks.append(min(peak, LARGE_TF))
             if peak >= LARGE_TF:
                 for term, tf in counts.items():
                     if tf >= LARGE_TF:
                         self.large.setdefault(term, {})[doc] = tf
-            entry = {tf: _entry(doc, tf) for tf in tfs}
+                counts = {term: min(tf, LARGE_TF) for term, tf in counts.items()}
+            base, single = doc << 8, _pack(doc << 8 | 1)
             for term, tf in counts.items():
                 entries = lists[term]
-                entries += entry[tf]
+                entries += single if tf == 1 else _pack(base + tf)
         # Most terms are in one document only, and those with equal lists share one object.
         shared: dict[bytes, bytes] = {}
         for term, entries in lists.items():
@@ -111,7 +109,7 @@ class Postings:
             data = self._editable(term)
             for i, tf in zip(*source.unpack(term)):
                 at = 4 * bisect_left(self.entries(term), docs[i] << 8)
-                data[at:at] = _entry(docs[i], tf)
+                data[at:at] = _pack(docs[i] << 8 | min(tf, LARGE_TF))
                 if tf >= LARGE_TF:
                     self.large.setdefault(term, {})[docs[i]] = tf
         for doc, length, peak in zip(docs, source.lengths, source.peaks):
