@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import islice
 from typing import Any, Iterable, Iterator, Mapping
 
 from .documents import Document, field_texts
@@ -11,8 +10,7 @@ from .engine.postings import Postings
 from .text.tokenizer import Tokenizer
 
 # Tokenizing and indexing take turns in batches, which keeps each one's tables in the CPU's cache.
-FIRST_BATCH = 8  # documents
-BATCH_TERMS = 250_000
+BATCH_SIZE = 600_000  # characters or tokens
 
 
 def index_documents(
@@ -22,13 +20,9 @@ def index_documents(
     kept: list[Document] = []
 
     def count_terms() -> Iterator[Counter[str]]:
-        source = iter(documents)
-        size = FIRST_BATCH
-        while batch := list(islice(source, size)):
+        for batch in _batches(documents):
             pieces = [field_texts(d.text, d.metadata, fields) for d in batch]
-            cut = list(tokenizer.many([text for piece in pieces for text, _ in piece]))
-            terms, total = iter(cut), sum(map(len, cut)) + sum([len(d.tokens) for d in batch])
-            size = min(4 * size, 1 + size * BATCH_TERMS // (total + size))
+            terms = iter(tokenizer.many([text for piece in pieces for text, _ in piece]))
             for document, piece in zip(batch, pieces):
                 if len(piece) == 1 and piece[0][1] == 1:
                     yield _count(next(terms))
@@ -49,6 +43,18 @@ def index_documents(
         if not issubclass(kind, str):
             raise _not_a_string(postings.lists)
     return kept, postings
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        size += 20 + len(document.text or document.tokens)
+        if size > BATCH_SIZE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _count(tokens: Iterable[str]) -> Counter[str]:

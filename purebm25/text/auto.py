@@ -7,20 +7,18 @@ work is cached by chunk, and a term is traced to its place by reading its chunk 
 from __future__ import annotations
 
 import re
-from functools import reduce
 from itertools import chain, repeat
-from operator import iadd
-from typing import AbstractSet, Callable, Iterator, Sequence
+from typing import AbstractSet, Callable, Iterable, Iterator, Sequence
 from unicodedata import unidata_version
 
 from . import english, korean, languages
 from .characters import fold_case, normalize, origins, shape
 from .memo import Memo
 from .plain import Located, Splitter
-from .runs import MAX_WORD, default_word_terms, runs
+from .runs import MAX_WORD, WordTerms, default_word_terms, runs
 
-DOCUMENT_CACHE = 150_000  # terms, which come to some 15 MB
-QUERY_CACHE = 75_000
+DOCUMENT_CACHE = 90_000  # chunks, which come to some 18 MB
+QUERY_CACHE = 25_000
 
 _HANGUL = re.compile("[가-힣]+")
 _ACCENTED_WORD = re.compile("[A-ZÀ-ÖА-Я]?[a-zß-öø-ÿа-я]{1,99}")
@@ -50,19 +48,23 @@ class Auto(Splitter):
     def __init__(self, stemmer: Callable[[str], str] | None, stop_words: AbstractSet[str]) -> None:
         self.stemmer = stemmer
         self.stop_words = {fold_case(normalize(word)) for word in stop_words}
-        self._word_terms = default_word_terms if stemmer is None else lambda word: (stemmer(word),)
+        self._word_terms: WordTerms = default_word_terms
+        if stemmer is not None:
+            self._word_terms = lambda word: stemmer(word).split()
         self._stem = stemmer or english.stem
+        # A chunk's terms are kept as one string. Tuples of strings take twice the memory, and are
+        # so scattered in it that reading them is slower than splitting afresh.
         self.documents = Memo(self._document_chunk, DOCUMENT_CACHE)
         self.queries = Memo(self._query_chunk, QUERY_CACHE)
 
     def __call__(self, text: str) -> list[str]:
-        terms = self.plain_terms(text)
-        terms += self._extras(text, terms) or ()
-        return terms
+        return self._finish(text, self._spaced_terms(text))
+
+    def many(self, texts: list[str]) -> Iterable[list[str]]:
+        return map(self._finish, texts, list(map(self._spaced_terms, texts)))
 
     def plain_terms(self, text: str) -> list[str]:
-        chunks = map(str.strip, text.split(), repeat(_PUNCTUATION))  # fewer distinct ones
-        return reduce(iadd, map(self.documents.__getitem__, chunks), [])
+        return self._spaced_terms(text).split()
 
     def query_terms(self, text: str) -> list[str]:
         """A query's terms, less question words and stop words. There may be none left."""
@@ -101,7 +103,7 @@ class Auto(Splitter):
             return found
 
         for chunk in re.finditer(r"\S+", text):
-            if not matching(self.documents[chunk[0]]):
+            if not matching(self.documents[chunk[0]].split()):
                 continue
             clean, base = normalize(chunk[0]), chunk.start()
             places = None if clean == chunk[0] else origins(chunk[0])
@@ -115,35 +117,42 @@ class Auto(Splitter):
     def _extras(self, text: str, terms: Sequence[str]) -> list[str] | None:
         return languages.latin_extras(text, terms) if self.stemmer is None else None
 
-    def _document_chunk(self, chunk: str) -> Sequence[str]:
+    def _spaced_terms(self, text: str) -> str:
+        chunks = map(str.strip, text.split(), repeat(_PUNCTUATION))  # fewer distinct ones
+        return " ".join(map(self.documents.__getitem__, chunks))
+
+    def _finish(self, text: str, spaced_terms: str) -> list[str]:
+        terms = spaced_terms.split()
+        terms += self._extras(text, terms) or ()
+        return terms
+
+    def _document_chunk(self, chunk: str) -> str:
         # Most chunks are simple enough to need no parsing. These give what `runs` would.
         if not chunk.isascii():
             if _HANGUL.fullmatch(chunk):
-                return korean.terms(chunk)
+                return " ".join(korean.terms(chunk))
             if _ACCENTED_WORD.fullmatch(chunk):
-                return self._word_terms(fold_case(chunk))
+                return " ".join(self._word_terms(fold_case(chunk)))
         elif len(chunk) <= MAX_WORD:
             if chunk.isalpha():
                 if chunk.islower():
-                    return (self._stem(chunk),)
+                    return self._stem(chunk)
                 if chunk.istitle() or chunk.isupper():
                     word = chunk.lower()
-                    return self.documents.get(word) or (self._stem(word),)
+                    return self.documents.get(word) or self._stem(word)
             elif chunk.isdigit():
-                return (chunk,)
+                return chunk
             elif chunk.endswith("'s") and chunk[:-2].isalpha():
-                return (*self.documents[chunk[:-2]], *self.documents["s"])
+                return f"{self.documents[chunk[:-2]]} {self.documents['s']}"
             elif pair := _HYPHENATED.fullmatch(chunk):
                 whole = self._stem(chunk.replace("-", "").lower())
-                return (whole, *self.documents[pair[1]], *self.documents[pair[2]])
-        found: list[str] = []
-        for _, _, terms in runs(normalize(chunk), self._cached_word_terms):
-            found += terms
-        return tuple(found)
+                return f"{whole} {self.documents[pair[1]]} {self.documents[pair[2]]}"
+        found = runs(normalize(chunk), self._cached_word_terms)
+        return " ".join([" ".join(terms) for _, _, terms in found])
 
     def _cached_word_terms(self, word: str) -> Sequence[str]:
         plain = word.isascii() and word.isalpha()
-        return self.documents[word] if plain else self._word_terms(word)
+        return (self.documents[word],) if plain else self._word_terms(word)
 
     def _query_chunk(self, chunk: str) -> Sequence[str]:
         clean = _CJK_QUESTION_WORDS.sub(" ", normalize(chunk))

@@ -1,30 +1,27 @@
-"""A bounded cache from text to terms, that `map` can read without running any Python code."""
+"""A bounded cache that `map` can read without running any Python code."""
 
 from __future__ import annotations
 
-from typing import Callable, Dict, Sequence
+from typing import Callable, Dict, TypeVar
+
+V = TypeVar("V")
 
 
-class Memo(Dict[str, Sequence[str]]):
-    """`memo[key]` is `function(key)`. It starts afresh once it holds about `limit` terms.
+class Memo(Dict[str, V]):
+    """`memo[key]` is `function(key)`. It starts afresh once it holds `limit` keys.
 
-    Threads may share it: a race can at worst compute a value twice, or miscount by a little.
+    Threads may share it: a race can at worst compute a value twice.
     """
 
-    __slots__ = ("function", "held", "limit")
+    __slots__ = ("function", "limit")
 
-    def __init__(self, function: Callable[[str], Sequence[str]], limit: int) -> None:
-        self.function, self.limit, self.held = function, limit, 0
+    def __init__(self, function: Callable[[str], V], limit: int) -> None:
+        self.function, self.limit = function, limit
 
-    def __missing__(self, key: str) -> Sequence[str]:
+    def __missing__(self, key: str) -> V:
         value = self.function(key)
-        if len(key) <= 40:  # longer ones are seldom seen twice
-            if self.held > self.limit:
+        if len(key) <= 30:  # longer ones are seldom seen twice
+            if len(self) >= self.limit:
                 self.clear()
-            self.held += len(value) or 1
             self[key] = value
         return value
-
-    def clear(self) -> None:
-        super().clear()
-        self.held = 0

@@ -27,7 +27,7 @@ class Splitter:
         return [token for _, _, token in self.locate(text)]
 
     def many(self, texts: list[str]) -> Iterable[list[str]]:
-        return list(map(self, texts))
+        return map(self, texts)
 
     def query_terms(self, text: str) -> list[str]:
         return self(text)

@@ -180,7 +180,7 @@ class MechanicsTest(Case):
         split = auto.Auto(None, set())
         split.documents.limit = 100
         split(" ".join(map(str, range(1000))) + " " + "x" * 100)
-        self.assertLessEqual(len(split.documents), 101)
+        self.assertLessEqual(len(split.documents), 100)
         self.assertNotIn("x" * 100, split.documents)
 
 
