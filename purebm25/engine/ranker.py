@@ -61,10 +61,12 @@ class Ranker:
         terms, dense, sparse = self._plan(tokens)
         if not terms or not k:
             return []
+        # Lanes do not pay for a large k, a huge query, weak terms alone or very few postings.
         if (
             k * 4 > self.slots
             or not self.has_keys
             or len(terms) > LANES_TERMS
+            or (not sparse and not any([term.top for term in terms]))
             or (not dense and sum([len(term.tfs) for term in sparse]) < 3 * k + self.slots // 200)
         ):
             return self._top_of_all(dense, sparse, k, mask, accept)
