@@ -32,7 +32,7 @@ def peer_pipeline(language: str, texts: list[str]) -> Callable[[str], Any]:
     if language == "ko":
         kiwi = Tokenizer("kiwi-content")
         search = engines.bm25s_numpy(list(kiwi.many(texts)))
-        return lambda query: search(kiwi(query) or [""])
+        return lambda query: search(kiwi(query) or ["\0"])
     cut = partial(bm25s.tokenize, stemmer=Stemmer.Stemmer("english"), show_progress=False)
     peer = engines.bm25s_index(cut(texts))
     return lambda query: peer.retrieve(cut(query), k=min(10, len(texts)), show_progress=False)

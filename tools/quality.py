@@ -51,7 +51,7 @@ def peer_runs(collection: Collection, pairing: str) -> Iterator[Run]:
     """At its own k1 and b, then at ours."""
     cut, documents = peer_tokenizer(pairing), collection.documents
     docs = list(cut([f"{doc.get('title', '')} {doc['text']}" for doc in documents]))
-    queries = [terms or [""] for terms in cut(list(collection.queries.values()))]
+    queries = [terms or ["\0"] for terms in cut(list(collection.queries.values()))]
     for k1, b in ((K1, B), (DEFAULT_K1, DEFAULT_B)):
         found, scores = bm25s_index(docs, k1=k1, b=b).retrieve(queries, k=10, show_progress=False)
         yield {

@@ -21,6 +21,8 @@ DOCUMENT_CACHE = 90_000  # chunks, which come to some 18 MB
 QUERY_CACHE = 25_000
 
 _HANGUL = re.compile("[가-힣]+")
+_COUNTED = re.compile("([0-9]{1,99})([가-힣]+)")
+_GLOSSED = re.compile(r"([가-힣]+)[(·](\w+)")
 _ACCENTED_WORD = re.compile("[A-ZÀ-ÖА-Я]?[a-zß-öø-ÿа-я]{1,99}")
 _HYPHENATED = re.compile("([A-Za-z][a-z]*)-([A-Za-z][a-z]*)")
 _PUNCTUATION = ".,;:!?()\"'"
@@ -131,6 +133,12 @@ class Auto(Splitter):
         if not chunk.isascii():
             if _HANGUL.fullmatch(chunk):
                 return " ".join(korean.terms(chunk))
+            if counted := _COUNTED.fullmatch(chunk):
+                number, unit = counted.groups()
+                noun = "" if unit in korean.SUFFIXES else self.documents[unit]
+                return f"{number} {noun} {number}{unit[0]}"
+            if pair := _GLOSSED.fullmatch(chunk):
+                return f"{self.documents[pair[1]]} {self.documents[pair[2]]}"
             if _ACCENTED_WORD.fullmatch(chunk):
                 return " ".join(self._word_terms(fold_case(chunk)))
         elif len(chunk) <= MAX_WORD:

@@ -73,10 +73,13 @@ def terms(word: str, in_sentence: bool = False) -> tuple[str, ...]:
     `in_sentence` is for a word inside a query, where what looks like a particle nearly always is.
     """
     root = stem(word)
-    if len(root) > 1:
-        if len(word) > 3 and word[len(root) :] in _NOUN_ENDS and not in_sentence:
+    size = len(root)
+    if size > 1:
+        if len(word) > 3 and word[size:] in _NOUN_ENDS and not in_sentence:
             return (root[0], *map(add, root, root[1:]), word[-2:])  # 휴가 must find 연차휴가
-        return (root[0], root) if len(root) == 2 else (root[0], *map(add, root, root[1:]))
+        if size < 4:  # most are, and this is quicker than the general form below
+            return (root[0], root) if size == 2 else (root[0], root[:2], root[1:])
+        return (root[0], *map(add, root, root[1:]))
     found: tuple[str, ...] = (root,)
     if word[1:] not in ("", "은", "는", "을", "를"):
         found += (word[:2],)  # 회의 and 지하는 only look like one syllable and a suffix

@@ -129,8 +129,8 @@ class FindingTest(Case):
 class MechanicsTest(Case):
     def test_shortcuts_give_what_the_full_parse_gives(self):
         random, split = Random(1), auto.Auto(None, set())
-        for _ in range(6000):
-            alphabet = random.choice([ALPHABET, "abAB-'s1", "aÉéßЯя"])
+        for _ in range(12_000):
+            alphabet = random.choice([ALPHABET, "abAB-'s1", "aÉéßЯя", "12년을제가(·)a猫"])
             chunk = "".join(random.choices(alphabet, k=random.randrange(7)))
             for piece in chunk.split():
                 parsed = [
