@@ -66,7 +66,7 @@ class Ranker:
             k * 4 > self.slots
             or not self.has_keys
             or len(terms) > LANES_TERMS
-            or (not sparse and not any([term.top for term in terms]))
+            or (not sparse and not any(term.top for term in terms))
             or (not dense and sum([len(term.tfs) for term in sparse]) < 3 * k + self.slots // 200)
         ):
             return self._top_of_all(dense, sparse, k, mask, accept)
