@@ -7,7 +7,7 @@ from typing import Mapping, NamedTuple, Sequence
 
 from ..index import Index
 from .collection import Qrels
-from .metrics import Metric, mean, per_query
+from .metrics import Metric, by_string_id, mean, per_query
 from .runs import Run, run_queries
 from .statistics import Interval, bootstrap, kendall_tau
 
@@ -54,7 +54,7 @@ def compare(
     samples: int = 1000,
     seed: int = 0,
 ) -> Comparison:
-    measure = Metric(metric)
+    measure, qrels = Metric(metric), by_string_id(qrels)
     asked = {query_id: queries.get(query_id, "") for query_id in qrels}
     left, right = (_Side(side, asked, max(TOP, measure.depth)) for side in (a, b))
     values = [per_query(side.run, qrels, metric) for side in (left, right)]

@@ -38,13 +38,18 @@ class Metric:
         return sum([grades[top[rank - 1]] / log2(rank + 1) for rank in ranks]) / ideal
 
 
+def by_string_id(qrels: Qrels) -> Qrels:
+    """Hits are judged by their ids as strings, and a caller's qrels may hold integers."""
+    return {query: {str(doc): grade for doc, grade in qrels[query].items()} for query in qrels}
+
+
 def per_query(run: Run, qrels: Qrels, metric: str) -> list[float]:
     """One value for each judged query, in the order of `qrels`. One with no hits scores 0."""
     measure = Metric(metric)
     depth = None if measure.kind == "map" else measure.depth
     return [
-        measure([doc for doc, _ in run.get(query_id, [])[:depth]], grades)
-        for query_id, grades in qrels.items()
+        measure([str(doc) for doc, _ in run.get(query_id, [])[:depth]], grades)
+        for query_id, grades in by_string_id(qrels).items()
     ]
 
 

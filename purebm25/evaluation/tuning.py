@@ -8,7 +8,7 @@ from typing import Callable, Iterable, Mapping, NamedTuple, Sequence, Tuple
 
 from ..index import Index
 from .collection import Qrels
-from .metrics import Metric, mean
+from .metrics import Metric, by_string_id, mean
 from .statistics import Interval, bootstrap
 
 K1_VALUES = (0.0, 0.2, 0.5, 0.9, 1.2, 1.5, 2.0)
@@ -120,7 +120,7 @@ class _Grid:
         progress: Callable[[int], None] | None,
     ) -> None:
         self.indexes, self.metric, self.progress = indexes, Metric(metric), progress
-        self.grades = list(qrels.values())
+        self.grades = list(by_string_id(qrels).values())
         self.relevant = [{doc for doc in grades if grades[doc] > 0} for grades in self.grades]
         self.terms = [[i.tokenizer.query(queries.get(q, "")) for q in qrels] for i in indexes]
         self.depths = [max(1, len(relevant)) for relevant in self.relevant]

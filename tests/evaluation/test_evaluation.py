@@ -94,6 +94,12 @@ class MetricsTest(Case):
         expected = [0, 2 / 3, 2 / 3, 1 / 2, ndcg, (1 / 2 + 2 / 4) / 3]
         self.assert_close(list(evaluate(run, qrels).values()), [value / 2 for value in expected])
 
+    def test_judgements_may_name_integer_ids(self):
+        index, queries, qrels = Index(["tea", "pot"]), {"q": "pot"}, {"q": {1: 1}}
+        self.assertEqual(evaluate(run_queries(index, queries), qrels)["R@1"], 1)
+        self.assertEqual(tune(index, queries, qrels).best.score, 1)
+        self.assertEqual(len(compare({}, index, queries, qrels).won), 1)
+
     @needs("pytrec_eval")
     def test_trec_eval_reads_our_run_and_agrees(self):
         import pytrec_eval
