@@ -26,7 +26,7 @@ from .filters import Filters
 from .indexing import index_documents
 from .text import snippets
 from .text.plain import Located
-from .text.tokenizer import Tokenizer, TokenizerLike, strings
+from .text.tokenizer import Tokenizer, TokenizerLike
 
 Query = Union[str, Sequence[str]]
 Where = Union[Mapping[str, Any], Callable[[Metadata], Any], None]
@@ -112,16 +112,10 @@ class Index:
         `where` is a mapping that metadata must match, or a function of the metadata. `must` and
         `must_not` are words or phrases. All three apply before the top k is cut.
         """
-        if type(k) is not int or k < 0:
-            k = _count("k", k)
         mask = test = None
         if where is not None or must != () or must_not != ():
             mask, test = self._filters.prepare(where, must, must_not)
-        ids, texts, metadata = self._store.ids, self._store.texts, self._store.metadata
-        return [
-            _new_tuple(Hit, (ids[-minus], score, texts[-minus], metadata[-minus].copy()))
-            for score, minus in self._ranker().top(self._terms(query), k, mask, test)
-        ]
+        return self._hits(query, k, mask, test)
 
     def search_many(
         self,
@@ -135,10 +129,8 @@ class Index:
         """One list of hits for each query."""
         if isinstance(queries, str):
             raise TypeError(f"queries must be a list; for one query call search({queries!r:.60})")
-        must, must_not = tuple(strings("must", must)), tuple(strings("must_not", must_not))
-        return [
-            self.search(query, k, where=where, must=must, must_not=must_not) for query in queries
-        ]
+        mask, test = self._filters.prepare(where, must, must_not)
+        return [self._hits(query, k, mask, test) for query in queries]
 
     def scores(self, query: Query, ids: Id | Iterable[Id] | None = None) -> list[float]:
         """Every document's score in insertion order, or the scores of just these documents."""
@@ -360,6 +352,17 @@ class Index:
         if ranker is None:
             ranker = self._ready = Ranker(self._postings, len(self), self._scoring)
         return ranker
+
+    def _hits(
+        self, query: Query, k: int, mask: int | None, test: Callable[[int], bool] | None
+    ) -> list[Hit]:
+        if type(k) is not int or k < 0:
+            k = _count("k", k)
+        ids, texts, metadata = self._store.ids, self._store.texts, self._store.metadata
+        return [
+            _new_tuple(Hit, (ids[-minus], score, texts[-minus], metadata[-minus].copy()))
+            for score, minus in self._ranker().top(self._terms(query), k, mask, test)
+        ]
 
     def _terms(self, query: Query) -> Sequence[str]:
         try:

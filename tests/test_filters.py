@@ -33,6 +33,10 @@ class WhereTest(Case):
                 self.assertEqual(ids(self.index.search("tea", 4, where=where)), expected)
                 self.assertEqual(self.index.select(where), expected)
 
+    def test_many_queries_share_a_filter_that_can_be_read_only_once(self):
+        found = self.index.search_many(["tea", "tea"], where={"year": iter([2024])})
+        self.assertEqual(list(map(ids, found)), [[1], [1]])
+
     def test_mistakes(self):
         search = self.index.search
         self.assertRaisesRegex(ValueError, "'yaer'.*'year'", search, "tea", where={"yaer": 1})
