@@ -140,6 +140,10 @@ class Store:
         self.next_id = next_id
         self.retired = set(retired)  # removed ids that `next_id` has yet to pass
 
+    @property
+    def has_gaps(self) -> bool:
+        return len(self.ids) > len(self.slots)
+
     def slot(self, doc_id: Any) -> int:
         try:
             return self.slots[parse_id(doc_id)]

@@ -138,9 +138,7 @@ class Index:
             slots = self._store.slots_of(parse_ids(ids))
             return self._ranker().scores_of(self._terms(query), slots)
         scores = self._ranker().scores(self._terms(query))
-        return (
-            scores if len(scores) == len(self) else [scores[s] for s in self._store.slots.values()]
-        )
+        return [scores[s] for s in self._store.slots.values()] if self._store.has_gaps else scores
 
     def select(self, where: Where) -> list[Id]:
         """The ids of the documents that `where` allows, in insertion order."""
@@ -260,8 +258,9 @@ class Index:
         """Write one file. A path is replaced atomically: if this fails, the old file is whole."""
         from .storage.contents import Contents, save
 
-        has_gaps = len(self._store.ids) > len(self)
-        store, postings = self._compact_copy() if has_gaps else (self._store, self._postings)
+        store, postings = self._store, self._postings
+        if store.has_gaps:
+            store, postings = self._compact_copy()
         contents = Contents(
             store, postings, self._scoring, self._fields, self._tokenizer, self._tokenizer_named
         )
@@ -406,7 +405,7 @@ class Index:
 
     def _compact_copy(self) -> tuple[Store, Postings]:
         postings = self._postings.copy()
-        if len(self._store.ids) > len(self):
+        if self._store.has_gaps:
             postings.keep(list(self._store.slots.values()))
         return self._store.without_gaps(), postings
 

@@ -28,7 +28,6 @@ def declare_reading(parser: ArgumentParser) -> None:
     add("--text-column", action="append", metavar="NAME", help="the text; repeat to join several")
     add("--id-column", metavar="NAME", help="the id; '' for path:line")
     add("--title-column", metavar="NAME", help="the title, searched along with the text")
-
     add("--header-line", type=int, metavar="N", help="the line of a table's header; 0 for none")
 
 

@@ -119,18 +119,9 @@ def _decode(sections: list[bytes]) -> tuple[Any, Store, Postings]:
     postings = Postings()
     postings.lengths, postings.peaks = _little_endian("Q", lengths), bytearray(peaks)
     sizes = _little_endian("I", list_sizes)
+    by_document = (store.slots, texts, metadata, postings.lengths, peaks)
     if (
-        len(
-            {
-                len(store.slots),
-                len(ids),
-                len(texts),
-                len(metadata),
-                len(postings.lengths),
-                len(peaks),
-            }
-        )
-        > 1
+        any(len(part) != len(ids) for part in by_document)
         or (at, sum(sizes), len(sizes)) != (len(text), len(entries), len(terms))
         or any(size % 4 or not 0 < size <= 4 * len(ids) for size in set(sizes))
         or any(peak > length for peak, length in zip(postings.peaks, postings.lengths))
