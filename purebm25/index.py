@@ -59,7 +59,7 @@ class _Default(str):
 
 
 _AUTO = _Default("auto")
-_new_tuple: Any = tuple.__new__  # makes a Hit in a third of the time that Hit() takes
+_new_tuple: Any = tuple.__new__  # makes a Hit in half the time that Hit() takes
 
 
 class Index:
