@@ -10,12 +10,12 @@ from __future__ import annotations
 import sys
 from array import array
 from bisect import bisect_left
-from collections import defaultdict
 from struct import Struct
-from typing import Any, Iterable, Mapping, Sequence
+from typing import Iterable, Mapping, Sequence
 
 MAX_DOCUMENTS = 1 << 24
 LARGE_TF = 255  # an entry with this tf has its true value in `Postings.large`
+_SHORT_LIST = 64  # bytes
 _LOW_BYTE = 0 if sys.byteorder == "little" else 3
 _pack = Struct("=I").pack
 
@@ -32,29 +32,38 @@ class Postings:
     def build(cls, documents: Iterable[Mapping[str, int]], first: int = 0) -> Postings:
         """Index each document's term counts, numbering from `first`."""
         self = cls()
-        lists: dict[str, Any] = defaultdict(bytearray)
+        # Most lists stay short, and are simply made anew for each entry. Only long ones grow in
+        # place, and their dict is small enough to stay in the CPU's cache.
+        growing: dict[str, bytearray] = {}
+        lists, find_short, find_long = self.lists, self.lists.get, growing.get
         for doc, counts in enumerate(documents, first):
             if doc >= MAX_DOCUMENTS:
                 raise ValueError(f"an index holds at most {MAX_DOCUMENTS:,} documents; split it")
-            self.lengths.append(sum(counts.values()))
-            self.count += len(counts)
-            peak = max(counts.values(), default=0)
-            self.peaks.append(min(peak, LARGE_TF))
-            if peak >= LARGE_TF:
-                for term, tf in counts.items():
-                    if tf >= LARGE_TF:
-                        self.large.setdefault(term, {})[doc] = tf
-                counts = {term: min(tf, LARGE_TF) for term, tf in counts.items()}
-            base, single = doc << 8, _pack(doc << 8 | 1)
+            length = len(counts)
+            peak, base = min(length, 1), doc << 8
+            single = _pack(base + 1)  # the terms that no other document has all share this list
             for term, tf in counts.items():
-                entries = lists[term]
-                entries += single if tf == 1 else _pack(base + tf)
-        # Most terms are in one document only, and those with equal lists share one object.
-        shared: dict[bytes, bytes] = {}
-        for term, entries in lists.items():
-            data = bytes(entries)
-            lists[term] = shared.setdefault(data, data) if len(data) == 4 else data
-        self.lists = dict(lists)
+                entry = single
+                if tf > 1:
+                    length += tf - 1
+                    if tf >= LARGE_TF:
+                        self.large.setdefault(term, {})[doc], tf = tf, LARGE_TF
+                    if tf > peak:
+                        peak = tf
+                    entry = _pack(base + tf)
+                long = find_long(term)
+                if long is not None:
+                    long += entry
+                else:
+                    short = lists[term] = find_short(term, b"") + entry
+                    if len(short) > _SHORT_LIST:
+                        growing[term] = bytearray(short)
+            self.lengths.append(length)
+            self.peaks.append(peak)
+            self.count += len(counts)
+        while growing:
+            term, long = growing.popitem()
+            lists[term] = bytes(long)
         return self
 
     def entries(self, term: str) -> Sequence[int]:
