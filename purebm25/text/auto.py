@@ -1,21 +1,22 @@
 """The default tokenizer.
 
-Text is split at white space into chunks, and a chunk's terms depend on nothing around it. So the
-work is cached by chunk, and a term is traced to its place by reading its chunk again.
+The work is cached by chunk (see chunks.py), and a term is traced to its place by reading its chunk
+again.
 """
 
 from __future__ import annotations
 
 import re
-from itertools import chain, repeat
+from itertools import chain
 from typing import AbstractSet, Callable, Iterable, Iterator, Sequence
 from unicodedata import unidata_version
 
 from . import english, korean, languages
 from .characters import fold_case, normalize, origins, shape
+from .chunks import PUNCTUATION, chunks
 from .memo import Memo
 from .plain import Located, Splitter
-from .runs import MAX_WORD, WordTerms, default_word_terms, runs
+from .runs import JOINER, MAX_WORD, WordTerms, default_word_terms, runs
 
 DOCUMENT_CACHE = 90_000  # chunks, which come to some 18 MB
 QUERY_CACHE = 25_000
@@ -24,8 +25,9 @@ _HANGUL = re.compile("[가-힣]+")
 _COUNTED = re.compile("([0-9]{1,99})([가-힣]+)")
 _GLOSSED = re.compile(r"([가-힣]+)[(·](\w+)")
 _ACCENTED_WORD = re.compile("[A-ZÀ-ÖА-Я]?[a-zß-öø-ÿа-я]{1,99}")
-_HYPHENATED = re.compile("([A-Za-z][a-z]*)-([A-Za-z][a-z]*)")
-_PUNCTUATION = ".,;:!?()\"'"
+_JOINED = re.compile(r"[A-Za-z0-9]+(?:[-_&][A-Za-z0-9]+)*|[0-9]+(?:\.[0-9]+)+")
+_PART = re.compile("[A-Z]?[a-z]+|[0-9]+|[A-Z]+?(?=[A-Z][a-z]{2})|[A-Z]+[a-z]*")
+_THOUSANDS = re.compile("[0-9]+(?:,[0-9]{3})+")
 # With no spaces to go by, each is taken only where it is hardly ever part of another word.
 _CJK_QUESTION_WORDS = re.compile(
     "[为為]?什[么麼]|怎[么麼][样樣]?|怎[样樣]|如何|多少|哪(?!吒)[个個些里裡一]?|[谁誰]|[吗嗎呢](?=[?。]|$)"
@@ -72,11 +74,11 @@ class Auto(Splitter):
         """A query's terms, less question words and stop words. There may be none left."""
         if text.isascii() and text.isupper() and len(text.split()) > 3:
             text = text.lower()
-        chunks = _GRAMMAR_CAPITALS.sub(lambda match: match[0].lower(), text).split()
-        terms = list(chain.from_iterable(map(self.queries.__getitem__, chunks)))
-        if terms and _HANGUL.fullmatch(chunks[-1]) and (inside := self.queries[chunks[-1]]):
+        words = _GRAMMAR_CAPITALS.sub(lambda match: match[0].lower(), text).split()
+        terms = list(chain.from_iterable(map(self.queries.__getitem__, words)))
+        if terms and _HANGUL.fullmatch(words[-1]) and (inside := self.queries[words[-1]]):
             # The last word of a keyword query is a bare noun, even if it ends like a particle.
-            terms += korean.terms(chunks[-1])[len(inside) :]
+            terms += korean.terms(words[-1])[len(inside) :]
         content = [term for term in terms if type(term) is not _StopTerm]
         if len(content) < len(terms):
             terms = list(map(str, terms))
@@ -120,8 +122,7 @@ class Auto(Splitter):
         return languages.latin_extras(text, terms) if self.stemmer is None else None
 
     def _spaced_terms(self, text: str) -> str:
-        chunks = map(str.strip, text.split(), repeat(_PUNCTUATION))  # fewer distinct ones
-        return " ".join(map(self.documents.__getitem__, chunks))
+        return " ".join(map(self.documents.__getitem__, chunks(text)))
 
     def _finish(self, text: str, spaced_terms: str) -> list[str]:
         terms = spaced_terms.split()
@@ -150,11 +151,14 @@ class Auto(Splitter):
                     return self.documents.get(word) or self._stem(word)
             elif chunk.isdigit():
                 return chunk
-            elif chunk.endswith("'s") and chunk[:-2].isalpha():
-                return f"{self.documents[chunk[:-2]]} {self.documents['s']}"
-            elif pair := _HYPHENATED.fullmatch(chunk):
-                whole = self._stem(chunk.replace("-", "").lower())
-                return f"{whole} {self.documents[pair[1]]} {self.documents[pair[2]]}"
+            if _JOINED.fullmatch(chunk):
+                whole = JOINER.sub("", chunk).lower()
+                terms = [*self._cached_word_terms(whole)] if whole[0].isalpha() else [whole]
+                if len(parts := _PART.findall(chunk)) > 1:
+                    terms += map(self.documents.__getitem__, parts)
+                return " ".join(terms)
+            if _THOUSANDS.fullmatch(chunk):
+                return chunk.replace(",", "")
         found = runs(normalize(chunk), self._cached_word_terms)
         return " ".join([" ".join(terms) for _, _, terms in found])
 
@@ -164,7 +168,7 @@ class Auto(Splitter):
 
     def _query_chunk(self, chunk: str) -> Sequence[str]:
         clean = _CJK_QUESTION_WORDS.sub(" ", normalize(chunk))
-        if fold_case(clean.strip(_PUNCTUATION)) in self.stop_words:
+        if fold_case(clean.strip(PUNCTUATION)) in self.stop_words:
             return ()
         found: list[str] = []
         for start, end, terms in runs(clean, self._word_terms):

@@ -47,13 +47,25 @@ _BASE_FORMS = {
 # keeps a family together. The lengths spare rise and hour.
 _BRITISH = re.compile(r"(?:..[^aeiou](is)|..l(ys)|..[bdilmnv](our)|(?:cent|met|lit|theat|fib)(r))$")
 _AMERICAN = {"is": "ize", "ys": "yze", "our": "or", "r": "er"}
+_BRITISH_ENDINGS = frozenset(("is", "ys", "ur", "tr", "br"))
 
 
 def stem(word: str) -> str:
     word = _BASE_FORMS.get(word, word)
     if word[-2:] in porter2.ENDINGS:
         word = porter2.stem(word)
-    if word[-2:] in ("is", "ys", "ur", "tr", "br") and (match := _BRITISH.search(word)):
-        ending = match[match.lastindex or 0]
-        return porter2.stem(word[: -len(ending)] + _AMERICAN[ending])
-    return word
+    return _respelled(word) if word[-2:] in _BRITISH_ENDINGS else word
+
+
+def stems(words: list[str]) -> list[str]:
+    """`stem` for many words at once, which must be of letters only."""
+    found = porter2.stems(list(map(_BASE_FORMS.get, words, words)))
+    return [_respelled(word) if word[-2:] in _BRITISH_ENDINGS else word for word in found]
+
+
+def _respelled(word: str) -> str:
+    match = _BRITISH.search(word)
+    if not match:
+        return word
+    ending = match[match.lastindex or 0]
+    return porter2.stem(word[: -len(ending)] + _AMERICAN[ending])

@@ -1,21 +1,21 @@
 """The Porter2 English stemmer, as described for Snowball 2.2 at snowballstem.org.
 
-R1 is the part of a word after its first vowel-then-consonant, and R2 the same part of R1. A y
-that acts as a consonant is held as Y.
+Each step is one substitution over any number of words. They are spelled backwards, a word to a
+line, so that a suffix is what follows a line break and the rest of its word can be looked ahead at.
+Capitals keep letters from the rules, such as a y that acts as a consonant.
 """
 
 from __future__ import annotations
 
 import re
+from typing import Any, Iterable
 
 _EXCEPTIONS = {
     "skis": "ski", "skies": "sky", "dying": "die", "lying": "lie", "tying": "tie", "idly": "idl",
     "gently": "gentl", "ugly": "ugli", "early": "earli", "only": "onli", "singly": "singl",
     **{word: word for word in ("sky", "news", "howe", "atlas", "cosmos", "bias", "andes")},
 }  # fmt: skip
-_DONE_AFTER_PLURAL = frozenset(
-    ("inning", "outing", "canning", "herring", "earring", "proceed", "exceed", "succeed")
-)
+_DONE_AFTER_PLURAL = "inning outing canning herring earring proceed exceed succeed".split()
 _STEP_2 = {
     "tional": "tion", "enci": "ence", "anci": "ance", "abli": "able", "entli": "ent",
     "izer": "ize", "ization": "ize", "ational": "ate", "ation": "ate", "ator": "ate",
@@ -27,97 +27,91 @@ _STEP_3 = {
     "tional": "tion", "ational": "ate", "alize": "al", "icate": "ic", "iciti": "ic", "ical": "ic",
     "ful": "", "ness": "", "ative": "",
 }  # fmt: skip
-_STEP_4 = "al ance ence er ic able ible ant ement ment ent ism ate iti ous ive ize ion"
-_ONLY_AFTER = {"ogi": "l", "li": "cdeghkmnrt", "ion": "st"}
-_DOUBLES = frozenset(("bb", "dd", "ff", "gg", "mm", "nn", "pp", "rr", "tt"))
+_STEP_4 = "al ance ence er ic able ible ant ement ment ent ism ate iti ous ive ize ion".split()
 
-_VOWELS = frozenset("aeiouy")
-_CONSONANT_Y = re.compile("(^|[aeiouy])y")
-_REGION = "[^aeiouy]*[aeiouy]+[^aeiouy]"
-_REGIONS = re.compile(f"(gener|commun|arsen|{_REGION})({_REGION})?")
-_SHORT_SYLLABLE = re.compile("(?:[^aeiouy][aeiouy][^aeiouywxY]|^[aeiouy][^aeiouy])$")
-
-
-# Steps 2 to 4 under the last two letters of their suffixes: by step, and longest first.
-_RULES: dict[str, list[tuple[int, str, str]]] = {}
-for _step, _table in enumerate((_STEP_2, _STEP_3, dict.fromkeys(_STEP_4.split(), "")), 2):
-    for _suffix in sorted(_table, key=len, reverse=True):
-        _RULES.setdefault(_suffix[-2:], []).append((_step, _suffix, _table[_suffix]))
-
-# No rule changes a word of letters that ends otherwise. Many words do, and they leave early.
+# No rule changes a word of letters that ends otherwise.
 ENDINGS = frozenset(
-    [*_RULES, "ed", "ng", "ll", *[a + b for a in "abcdefghijklmnopqrstuvwxyzY" for b in "seyY"]]
+    [suffix[-2:] for suffix in (*_STEP_2, *_STEP_3, *_STEP_4, "ed", "ing", "ll")]
+    + [a + b for a in "abcdefghijklmnopqrstuvwxyz" for b in "sey"]
 )
+
+_V, _C = "[aeiouy]", "[^aeiouy\n]"
+_HAS_VOWEL = f"(?={_C}*{_V})"
+_SHORT_SYLLABLE = f"(?:[^aeiouywxY\n]{_V}{_C}|{_C}{_V}\n)"
+# A suffix is in R1 if a vowel and then a consonant come before it, and in R2 if two such pairs do.
+# The first vowel of gener-, commun- and arsen- does not count.
+_PAIR, _FIRST = f"{_V}*{_C}+{_V}", "(?!(?<=rene)g\n|(?<=nummo)c\n|(?<=nesra)\n)"
+_R1, _R2 = f"(?={_PAIR}{_FIRST})", f"(?={_PAIR}{_PAIR}{_FIRST})"
+_SHORT_WORD = f"(?={_SHORT_SYLLABLE}){_R1}(?!.{_R1})"  # it has nothing in R1
+_ONLY_IF = {"ogi": "(?=l)", "li": "(?=[cdeghkmnrt])", "ion": "(?=[st])", "ative": _R2}
+
+
+def _backwards(words: Iterable[str]) -> str:
+    return "|".join(word[::-1] for word in words)
+
+
+def _longest(suffixes: Iterable[str]) -> str:
+    """A step looks only at the longest of its suffixes, whether or not it may replace that one."""
+    options = []
+    for suffix in suffixes:
+        longer = [s[: -len(suffix)] for s in suffixes if s != suffix and s.endswith(suffix)]
+        alone = f"(?!{_backwards(longer)})" if longer else ""
+        options.append(suffix[::-1] + alone + _ONLY_IF.get(suffix, ""))
+    return f"(?:{'|'.join(options)})"
+
+
+def _replacing(table: dict[str, str]) -> tuple[str, Any]:
+    lines = {"\n" + old[::-1]: "\n" + new[::-1] for old, new in table.items()}
+    return _longest(table) + _R1, lambda match: lines[match[0]]
+
+
+_RULES: list[tuple[str, Any]] = [
+    # 1a: caress(es), poni(es), tie(s), cat(s)
+    (f"(?:se(?=ss)|[sd]e(?=i..)|[sd](?=ei)|s(?![us])(?=.{_C}*{_V}))", "\n"),
+    # 1b
+    (
+        f"(?=[dgy])(?!(?:{_backwards(_DONE_AFTER_PLURAL)})\n)(?:yl)?"
+        f"(?:d(?=ee{_R1})"  # agree(d)
+        f"|(?:de(?!e)|gni){_HAS_VOWEL}"  # play(ed), play(ing)
+        "(?:([bdfgmnprt])(?=\\1)"  # hop(ping)
+        f"|(?=ta|lb|zi|{_SHORT_WORD})())?)",  # relat(ed) and hop(ing), which get an e back
+        lambda match: "\ne" if match.lastindex == 2 else "\n",
+    ),
+    # 1c: cry becomes cri
+    (f"y(?={_C}.)", "\ni"),
+    _replacing(_STEP_2),
+    _replacing(_STEP_3),
+    (_longest(_STEP_4) + _R2, "\n"),
+    # 5: debat(e), control(l)
+    (f"(?:e(?:{_R2}|{_R1}(?!{_SHORT_SYLLABLE}))|l(?=l){_R2})", "\n"),
+]
+_STEPS = [(re.compile("\n" + suffix).sub, replacement) for suffix, replacement in _RULES]
+_KEPT = {word: stem.upper() for word, stem in _EXCEPTIONS.items()}
+_MODEL_LETTER = re.compile("(?<=[0-9])[ey](?=s?$)")  # as of the model x5e, and so no suffix
+_CONSONANT_Y = re.compile("y(?<=[aeiouy\n]y)y?")
+
+
+def stems(words: list[str]) -> list[str]:
+    """`stem` for many words of letters only, in a third of the time."""
+    return _stem_lines("\n".join(map(_KEPT.get, words, words))).split("\n") if words else []
 
 
 def stem(word: str) -> str:
     """The stem of a lower-case word."""
-    if "'" in word and len(word) > 2:
+    if word.isalpha():
+        word = _KEPT.get(word, word)
+    elif "'" in word and len(word) > 2:
         word = re.sub("^'|'(s'?)?$", "", word)
-    elif len(word) <= 2 or word in _EXCEPTIONS:
-        return _EXCEPTIONS.get(word, word)
-    if "y" in word and _CONSONANT_Y.search(word):
-        word = _CONSONANT_Y.sub(lambda match: match[1] + "Y", word)
-
-    end = word[-2:]
-    if end[-1:] == "s" or end == "ed":
-        word = _strip_plural(word)
-        end = word[-2:]
-    if end not in ENDINGS or word in _DONE_AFTER_PLURAL:
-        return word.replace("Y", "y")
-
-    regions = _REGIONS.match(word)
-    r1 = r2 = len(word)
-    if regions:
-        r1 = regions.end(1)
-        r2 = regions.end() if regions.lastindex == 2 else r2
-    if end == "ed" or (end in ("ng", "ly") and word.endswith(("ing", "edly", "ingly"))):
-        word = _strip_tense(word, r1)
-    if word[-1] in "yY" and len(word) > 2 and word[-2] not in "aeiouy":
-        word = word[:-1] + "i"
-    if word[-2:] in _RULES:
-        word = _strip_suffixes(word, r1, r2, 1)
-
-    last = len(word) - 1
-    if word[-1] == "e":
-        if last >= r2 or (last >= r1 and not _SHORT_SYLLABLE.search(word, last - 3, last)):
-            word = word[:-1]
-    elif last >= r2 and word[-2:] == "ll":
-        word = word[:-1]
-    return word.replace("Y", "y")
+    else:
+        word = _MODEL_LETTER.sub(lambda match: match[0].upper(), word)
+    return _stem_lines(word)
 
 
-def _strip_plural(word: str) -> str:
-    end = word[-3:]
-    if end in ("ied", "ies"):
-        return word[:-2] if len(word) > 4 else word[:-1]
-    if end == "ses" and word.endswith("sses"):
-        return word[:-2]
-    if end[-1] == "s" and end[-2:] not in ("us", "ss") and not _VOWELS.isdisjoint(word[:-2]):
-        return word[:-1]
-    return word
-
-
-def _strip_tense(word: str, r1: int) -> str:
-    root = word[:-2] if word[-1] == "y" else word
-    if root[-3:] == "eed":
-        return root[:-1] if len(root) - 3 >= r1 else word
-    root = root[:-2] if root[-1] == "d" else root[:-3]
-    if _VOWELS.isdisjoint(root):
-        return word
-    if root[-2:] in _DOUBLES:
-        return root[:-1]
-    if root[-2:] in ("at", "bl", "iz") or (len(root) == r1 and _SHORT_SYLLABLE.search(root)):
-        return root + "e"
-    return root
-
-
-def _strip_suffixes(word: str, r1: int, r2: int, done: int) -> str:
-    """Each step after `done` looks only at its longest suffix, whether or not it may replace it."""
-    for step, suffix, replacement in _RULES.get(word[-2:], ()):
-        if step > done and word.endswith(suffix):
-            done, cut = step, len(word) - len(suffix)
-            inside = cut >= (r2 if step == 4 or suffix == "ative" else r1)
-            if inside and (suffix not in _ONLY_AFTER or word[cut - 1] in _ONLY_AFTER[suffix]):
-                return _strip_suffixes(word[:cut] + replacement, r1, r2, step)
-    return word
+def _stem_lines(lines: str) -> str:
+    lines = f"\n{lines}\n"
+    if "y" in lines:
+        lines = _CONSONANT_Y.sub(lambda match: match[0].capitalize(), lines)
+    lines = lines[::-1]
+    for substitute, replacement in _STEPS:
+        lines = substitute(replacement, lines)
+    return lines[-2:0:-1].lower()

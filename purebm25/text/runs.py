@@ -27,7 +27,7 @@ _LETTER = re.compile(r"p?[TC]m*|pm*")
 _COUNT = re.compile(r"(?<![0.,])0[0.,]*(?<=0)[HC]")
 _NUMBERED = re.compile(r"(?<![H0])H{1,2}0+H[H0]*")
 
-_JOINER = re.compile(r"[,_&]|(?<!\d)[-.]|[-.](?!\d)")  # 3.14 keeps its point
+JOINER = re.compile(r"[,_&]|(?<!\d)[-.]|[-.](?!\d)")  # 3.14 keeps its point
 _CLOSERS = ")]}>\"'’”》〉」』%+#"
 
 
@@ -69,13 +69,13 @@ def _name(run: str, kinds: str, start: int, word_terms: WordTerms) -> list[Run]:
     end = start + len(run)
     if kinds.count("a") + (kinds[0] == "A") == len(kinds) or kinds.count("0") == len(kinds):
         return [(start, end, _name_terms(run, word_terms))]
-    found: list[Run] = [(start, end, _name_terms(_JOINER.sub("", run), word_terms))]
+    found: list[Run] = [(start, end, _name_terms(JOINER.sub("", run), word_terms))]
     if "." in kinds and kinds.strip("0.,"):  # each name of self.max_retries is a whole too
         for name in _DOTTED.finditer(kinds):
             if not _PART.fullmatch(name[0]):
                 a, b = name.span()
                 found.append(
-                    (start + a, start + b, _name_terms(_JOINER.sub("", run[a:b]), word_terms))
+                    (start + a, start + b, _name_terms(JOINER.sub("", run[a:b]), word_terms))
                 )
     if run[1:] not in ("++", "#"):
         for part in _PART.finditer(kinds):
