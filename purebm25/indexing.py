@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Any, Iterable, Iterator, Mapping
+from itertools import groupby
+from typing import Any, Callable, Iterable, Iterator, List, Mapping
 
 from .documents import Document, field_texts
+from .engine.merger import Merger
 from .engine.postings import Postings
+from .text.languages import foreign_terms
 from .text.tokenizer import Tokenizer
+
+Cut = Callable[[List[str]], Iterable[Iterable[str]]]
 
 # Tokenizing and indexing take turns in batches, which keeps each one's tables in the CPU's cache.
 BATCH_SIZE = 600_000  # characters or tokens
@@ -18,31 +23,64 @@ def index_documents(
 ) -> tuple[list[Document], Postings]:
     """The documents without their tokens, and their postings. Changes no index, so it may fail."""
     kept: list[Document] = []
+    vocabulary = tokenizer.vocabulary()
 
-    def count_terms() -> Iterator[Counter[str]]:
-        for batch in _batches(documents):
-            pieces = [field_texts(d.text, d.metadata, fields) for d in batch]
-            terms = iter(tokenizer.many([text for piece in pieces for text, _ in piece]))
-            for document, piece in zip(batch, pieces):
-                if len(piece) == 1 and piece[0][1] == 1:
-                    yield _count(next(terms))
-                    continue
-                counts = _count(document.tokens)
-                for _, weight in piece:
-                    field: Any = next(terms)
-                    if weight > 1:
-                        field = {term: tf * weight for term, tf in _count(field).items()}
-                    counts.update(field)
-                yield counts
-            kept.extend([Document(d.id, d.text, (), d.metadata) if d.tokens else d for d in batch])
-        if len(kept) > 100:
+    def build(batches: Iterable[list[Document]], cut: Cut) -> Postings:
+        def count_terms() -> Iterator[Counter[str]]:
+            for batch in batches:
+                yield from _count_batch(batch, cut, fields)
+                kept.extend(map(_without_tokens, batch))
+            if len(kept) > 100:
+                tokenizer.release()
+
+        return Postings.build(count_terms(), first + len(kept))
+
+    def is_english(batch: list[Document]) -> bool:
+        return vocabulary is not None and vocabulary.suits([d.text for d in batch])
+
+    postings = Postings()
+    for english, batches in groupby(_batches(documents), is_english):
+        if vocabulary and english:
+            start = first + len(kept)
+            merger = Merger(build(batches, vocabulary.chunks), start, vocabulary.terms)
+            docs = merger.documents_with(foreign_terms(merger.lists))
+            extras = _count_batch([kept[doc - first] for doc in docs], vocabulary.extras, fields)
+            for doc, counts in zip(docs, extras):
+                merger.add(doc, counts)
             tokenizer.release()
-
-    postings = Postings.build(count_terms(), first)
-    for kind in set(map(type, postings.lists)):
-        if not issubclass(kind, str):
-            raise _not_a_string(postings.lists)
+            part = merger.finish()
+        else:
+            part = build(batches, tokenizer.many)
+            if not all(issubclass(kind, str) for kind in set(map(type, part.lists))):
+                raise _not_a_string(part.lists)
+        postings.extend(part)
     return kept, postings
+
+
+def _count_batch(
+    batch: list[Document], cut: Cut, fields: Mapping[str, int]
+) -> Iterator[Counter[str]]:
+    texts = [d.text for d in batch if d.text is not None and not d.metadata]
+    if len(texts) == len(batch) and fields.get("text") == 1:
+        yield from map(_count, cut(texts))
+        return
+    pieces = [field_texts(d.text, d.metadata, fields) for d in batch]
+    terms = iter(cut([text for piece in pieces for text, _ in piece]))
+    for document, piece in zip(batch, pieces):
+        if len(piece) == 1 and piece[0][1] == 1:
+            yield _count(next(terms))
+            continue
+        counts = _count(document.tokens)
+        for _, weight in piece:
+            field: Any = next(terms)
+            if weight > 1:
+                field = {term: tf * weight for term, tf in _count(field).items()}
+            counts.update(field)
+        yield counts
+
+
+def _without_tokens(d: Document) -> Document:
+    return Document(d.id, d.text, (), d.metadata) if d.tokens else d
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

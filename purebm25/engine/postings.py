@@ -25,7 +25,7 @@ class Postings:
         self.lists: dict[str, bytes | bytearray] = {}
         self.large: dict[str, dict[int, int]] = {}
         self.lengths = array("Q")
-        self.peaks = bytearray()  # each document's largest tf, at most LARGE_TF
+        self.peaks = bytearray()  # for each document, a tf that none of its entries exceeds
         self.count = 0  # entries in all the lists
 
     @classmethod
@@ -103,7 +103,10 @@ class Postings:
         """Append documents that were built with `first=len(self.lengths)`."""
         if self.lists:
             for term, data in tail.lists.items():
-                self._editable(term).extend(data)
+                if term in self.lists:
+                    self._editable(term).extend(data)
+                else:
+                    self.lists[term] = data
         else:
             self.lists = tail.lists
         for term, tfs in tail.large.items():

@@ -8,7 +8,8 @@ shows more signs of another language than of English. Whole words are indexed ei
 from __future__ import annotations
 
 import re
-from typing import Sequence
+from itertools import filterfalse
+from typing import Iterable, Sequence
 
 _ACCENTED = re.compile("[à-öø-ɏẠ-ỹ]")
 _VIETNAMESE = re.compile("[ơưẠ-ỹ]|đ[à-úă]")
@@ -27,9 +28,18 @@ def beginnings(word: str) -> list[str]:
     return [word[:length] + "*" for length in (4, 6) if len(word) >= length]
 
 
+def is_plainly_english(text: str) -> bool:
+    return text.count(" the ") * 300 > len(text)
+
+
+def foreign_terms(terms: Iterable[str]) -> list[str]:
+    """A text has no extras unless it holds one of these. `terms` are all that it could hold."""
+    return [*_OTHER_WORDS, *filter(_ACCENTED.search, filterfalse(str.isascii, terms))]
+
+
 def latin_extras(text: str, terms: Sequence[str]) -> list[str] | None:
     """The extra terms of a text with these terms, or None if it may well be English."""
-    if text.count(" the ") * 300 > len(text):
+    if is_plainly_english(text):
         return None
     opening = terms[:60]
     letters = "".join(opening)

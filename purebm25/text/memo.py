@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import Callable, Dict, TypeVar
 
 V = TypeVar("V")
@@ -25,3 +26,9 @@ class Memo(Dict[str, V]):
                 self.clear()
             self[key] = value
         return value
+
+    def keep(self, known: dict[str, V]) -> None:
+        """Take values that were worked out another way."""
+        if len(self) + len(known) > self.limit:
+            self.clear()
+        self.update(islice(known.items(), self.limit))

@@ -8,6 +8,7 @@ from typing import Any, Callable, Iterable, Mapping, Sequence, Union
 
 from .auto import Auto
 from .plain import Bigram, Custom, Located, Splitter, Stemmed, Whitespace, Word
+from .vocabulary import Vocabulary
 
 NAMES = ("auto", "word", "whitespace", "bigram", "kiwi", "kiwi-content")
 
@@ -104,6 +105,12 @@ class Tokenizer:
     def sure_terms(self, phrase: str) -> list[str]:
         """Some terms that every text holding this normalised phrase is sure to have."""
         return self._split.sure_terms(phrase)
+
+    def vocabulary(self) -> Vocabulary | None:
+        """A quicker way to the terms of many English texts, if this tokenizer has one."""
+        if isinstance(self._split, Auto) and self.stemmer is None:
+            return Vocabulary(self._split)
+        return None
 
     def release(self) -> None:
         """Free the cache of words, which pays only while many documents are being read."""

@@ -5,7 +5,7 @@ from collections import Counter
 from random import Random
 
 from purebm25 import Index, Tokenizer
-from purebm25.text import auto, porter2
+from purebm25.text import auto, english, porter2
 from purebm25.text.characters import normalize
 from purebm25.text.runs import default_word_terms, runs
 
@@ -16,6 +16,12 @@ def nfd(text):
     return unicodedata.normalize("NFD", text)
 
 
+def parse(text):
+    found = [run for piece in text.split() for run in runs(normalize(piece), default_word_terms)]
+    return [term for _, _, terms in found for term in terms]
+
+
+LATIN_PIECES = [*"aBs1.,.,-_&+# '/(\n\0\x1f\xa0\xadéÉÿþ²½´–’‑", "000", "++", "ing", "US"]
 FOUND_BY = {
     "도서관에서 책을 빌렸다": ["도서관", "책", "도서관은 어디인가요?", "빌리다"],
     "API를 호출한다": ["api", "호출했습니다"],
@@ -133,10 +139,14 @@ class MechanicsTest(Case):
             alphabet = random.choice([ALPHABET, "abAB-'s1", "aÉéßЯя", "12년을제가(·)a猫"])
             chunk = "".join(random.choices(alphabet, k=random.randrange(7)))
             for piece in chunk.split():
-                parsed = [
-                    term for run in runs(normalize(piece), default_word_terms) for term in run[2]
-                ]
-                self.assertEqual(Counter(split.plain_terms(piece)), Counter(parsed), repr(piece))
+                self.assertEqual(Counter(split.plain_terms(piece)), Counter(parse(piece)), piece)
+
+    def test_latin_text_is_cut_where_the_full_parse_cuts_it(self):
+        random, split = Random(4), auto.Auto(None, set())
+        for _ in range(8000):
+            pieces = random.choice([LATIN_PIECES, "aabAB1-_&.", ["1", "000", ",", ".", "-", "a"]])
+            text = "".join(random.choices(pieces, k=random.randrange(9)))
+            self.assertEqual(split.plain_terms(text), parse(text), repr(text))
 
     def test_any_text_finds_itself_and_has_spans_within_it(self):
         random = Random(2)
@@ -182,6 +192,8 @@ class MechanicsTest(Case):
         split(" ".join(map(str, range(1000))) + " " + "x" * 100)
         self.assertLessEqual(len(split.documents), 100)
         self.assertNotIn("x" * 100, split.documents)
+        split.documents.keep({f"w{n}": "w" for n in range(1000)})
+        self.assertEqual(len(split.documents), 100)
 
 
 class Porter2Test(Case):
@@ -189,7 +201,10 @@ class Porter2Test(Case):
         pairs = """caresses caress, ties tie, gas gas, agreed agre, hopping hop, hoping hope,
             cry cri,
             saying say, relational relat, generously generous, hopeful hope, adoption adopt,
-            controlling control, skies sky, herring herring, dog's dog, analogies analog"""
+            controlling control, skies sky, herring herring, dog's dog, analogies analog,
+            general general, communing commune, innings inning, sayyid sayyid,
+            feed feed, troubled troubl, formative format, fluently fluentli, debate debat,
+            ax5es ax5e, ax5ys ax5y"""
         for word, stem in map(str.split, pairs.split(",")):
             self.assertEqual(porter2.stem(word), stem)
 
@@ -201,3 +216,14 @@ class Porter2Test(Case):
         )
         self.assertGreater(len(words), 42_000)
         self.assertEqual([(w, s) for w, s in zip(words, stems) if porter2.stem(w) != s], [])
+        plain = {word: stem for word, stem in zip(words, stems) if word.isalpha()}
+        self.assertEqual(porter2.stems(list(plain)), list(plain.values()))
+
+    def test_a_word_has_the_same_stem_among_others(self):
+        random = Random(5)
+        pieces = (
+            "s ed ing ly y e l ies at tt ation al ness ic er our is a o b t gener sky men".split()
+        )
+        words = ["".join(random.choices(pieces, k=random.randrange(5))) for _ in range(5000)]
+        self.assertEqual(english.stems(words), list(map(english.stem, words)))
+        self.assertEqual(english.stems([]), [])
