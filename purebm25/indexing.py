@@ -29,7 +29,7 @@ def index_documents(
         def count_terms() -> Iterator[Counter[str]]:
             for batch in batches:
                 yield from _count_batch(batch, cut, fields)
-                kept.extend(map(_without_tokens, batch))
+                kept.extend([_without_tokens(d) if d.tokens else d for d in batch])
             if len(kept) > 100:
                 tokenizer.release()
 
@@ -80,7 +80,7 @@ def _count_batch(
 
 
 def _without_tokens(d: Document) -> Document:
-    return Document(d.id, d.text, (), d.metadata) if d.tokens else d
+    return Document(d.id, d.text, (), d.metadata)
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

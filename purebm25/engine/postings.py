@@ -35,7 +35,7 @@ class Postings:
         # Most lists stay short, and are simply made anew for each entry. Only long ones grow in
         # place, and their dict is small enough to stay in the CPU's cache.
         growing: dict[str, bytearray] = {}
-        lists, find_short, find_long = self.lists, self.lists.get, growing.get
+        lists, find_or_start, find_long = self.lists, self.lists.setdefault, growing.get
         for doc, counts in enumerate(documents, first):
             if doc >= MAX_DOCUMENTS:
                 raise ValueError(f"an index holds at most {MAX_DOCUMENTS:,} documents; split it")
@@ -54,10 +54,11 @@ class Postings:
                 long = find_long(term)
                 if long is not None:
                     long += entry
-                else:
-                    short = lists[term] = find_short(term, b"") + entry
-                    if len(short) > _SHORT_LIST:
-                        growing[term] = bytearray(short)
+                elif (short := find_or_start(term, entry)) is not entry:
+                    if len(short) < _SHORT_LIST:
+                        lists[term] = short + entry
+                    else:
+                        growing[term] = bytearray(short + entry)
             self.lengths.append(length)
             self.peaks.append(peak)
             self.count += len(counts)

@@ -8,6 +8,7 @@ stemmed by the thousand. In Korean, with three terms to a chunk, this would gain
 from __future__ import annotations
 
 import re
+from itertools import filterfalse
 from typing import Any, Iterable, Iterator
 
 from . import english, languages
@@ -16,7 +17,7 @@ from .chunks import chunks
 from .runs import MAX_WORD
 
 MIN_CHARACTERS = 20_000  # smaller additions go through `Auto`, whose cache outlives them
-MIN_ENGLISH = 0.9  # as a share of the texts; below it, `Auto` is quicker
+MIN_ENGLISH = 0.95  # as a share of the texts; below it, `Auto` is quicker
 
 _ENGLISH = re.compile(" (?:the|of|and|to) ")
 _PLAIN_WORD = f"(?:[A-Za-z][a-z]{{0,{MAX_WORD - 1}}}|[A-Z]{{1,{MAX_WORD}}})"
@@ -47,8 +48,8 @@ class Vocabulary:
         stems = _stems(map(found.get, batch, batch))
         # Most words that the other chunks will ask for: the e, mail and email of e-mail.
         text = " ".join(others)
-        words = set(_INNER_WORD.findall(f"{text} {text.replace('-', '').lower()}"))
-        cache = self._auto.documents
+        cache, inner = self._auto.documents, f"{text} {text.replace('-', '').lower()}"
+        words = set(filterfalse(cache.__contains__, _INNER_WORD.findall(inner)))
         cache.keep(dict(zip(words, _stems(words))))
         for chunk in others:
             terms = cache.function(chunk).split()
