@@ -95,6 +95,9 @@ def _parse(value: Any, name: str, fields: Mapping[str, int]) -> Document:
         if "text" not in metadata and (fields == DEFAULT_FIELDS or not metadata.keys() & fields):
             raise ValueError(f'document {name} has no "text" key; its keys are {list(value)}')
         value = metadata.pop("text", "")
+        for field in fields:  # a field may be read after the caller has refilled its list
+            if isinstance(metadata.get(field), list):
+                metadata[field] = metadata[field][:]
     if isinstance(value, str):
         return Document(doc_id, value, (), metadata or NO_METADATA)
     if isinstance(value, (list, tuple)):

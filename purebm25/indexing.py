@@ -23,15 +23,19 @@ def index_documents(
 ) -> tuple[list[Document], Postings]:
     """The documents without their tokens, and their postings. Changes no index, so it may fail."""
     kept: list[Document] = []
-    vocabulary = tokenizer.vocabulary()
+    # Merging is slow where most tfs are too large for an entry.
+    vocabulary = tokenizer.for_english() if max(fields.values()) <= 100 else None
+
+    def release() -> None:  # before the postings are finished, when memory is at its peak
+        if len(kept) > 100:
+            tokenizer.release()
 
     def build(batches: Iterable[list[Document]], cut: Cut) -> Postings:
         def count_terms() -> Iterator[Counter[str]]:
             for batch in batches:
                 yield from _count_batch(batch, cut, fields)
                 kept.extend([_without_tokens(d) if d.tokens else d for d in batch])
-            if len(kept) > 100:
-                tokenizer.release()
+            release()
 
         return Postings.build(count_terms(), first + len(kept))
 
@@ -47,7 +51,7 @@ def index_documents(
             extras = _count_batch([kept[doc - first] for doc in docs], vocabulary.extras, fields)
             for doc, counts in zip(docs, extras):
                 merger.add(doc, counts)
-            tokenizer.release()
+            release()
             part = merger.finish()
         else:
             part = build(batches, tokenizer.many)

@@ -11,9 +11,12 @@ from purebm25.text import vocabulary
 
 from .support import Case, plain_scores
 
-ENGLISH = """the The THE run runs Running ran colour Colors e-mail mail a-a-a dog's (dog), - & ...
+ENGLISH = (
+    """the The THE run runs Running ran colour Colors e-mail mail a-a-a dog's (dog), - & ...
     1,000 3.14 1990s b52s C++ parseHttp U.S.A. self.max_retries café Café naïve—run das •
     서울에서 x)를""".split()
+    + ["x" * 255, "x" * 300, "X" * 300]
+)
 FOREIGN = [
     "Das Haus ist nicht auf dem Berg",
     "Hôm nay trời rất đẹp và mát",
@@ -79,6 +82,7 @@ class ByChunkTest(Case):
                 self.assertEqual(list(docs), sorted(set(docs)))
                 for doc, tf in zip(docs, tfs):
                     found[doc][term] = tf
+                    self.assertEqual(postings.tf(term, doc), tf)
             self.assertEqual(list(map(dict, found)), list(map(dict, counts)))
             self.assertEqual(list(postings.lengths), [sum(count.values()) for count in counts])
             self.assertEqual(postings.count, sum(map(len, counts)))
@@ -105,6 +109,39 @@ class ByChunkTest(Case):
             self.assert_close([hit.score for hit in loaded.search(query, 3)], best)
         self.assertGreater(self.merges.call_count, 1)
 
-    def test_a_user_s_stemmer_is_not_passed_over(self):
-        index = Index([" the running dogs"] * 5, tokenizer=Tokenizer(stemmer=lambda word: word[:2]))
-        self.assertEqual(set(index._postings.lists), {"th", "ru", "do"})
+    def test_sums_around_the_largest_tf_of_an_entry(self):
+        for runs in (126, 127, 128):
+            index = Index([" the " + "run " * 128 + "runs " * runs])
+            self.assertEqual(index.explain("run", 0)[0].tf, 128 + runs)
+        self.assertEqual(self.merges.call_count, 3)
+
+
+class RealSizeTest(Case):
+    TEXTS = ["See the running dogs and e-mail them"] * 4000
+
+    def test_only_english_is_indexed_by_chunk(self):
+        for texts, calls in ((self.TEXTS, 1), (self.TEXTS[:99], 0), (FOREIGN * 2000, 0)):
+            with mock.patch.object(indexing, "Merger", wraps=merger.Merger) as merges:
+                index = Index(texts)
+            self.assertEqual(merges.call_count, calls)
+            first = index.tokenizer(texts[0])
+            self.assertEqual(list(index.vocabulary())[: len(first)], first)
+
+    def test_a_user_s_rules_are_not_passed_over(self):
+        class Cats(Tokenizer):
+            def many(self, texts):
+                return super().many([text.replace("dog", "cat") for text in texts])
+
+        for tokenizer, term in ((Cats(), "cat"), (Tokenizer(stemmer=lambda word: word[:2]), "do")):
+            terms = Index(self.TEXTS, tokenizer=tokenizer).vocabulary()
+            self.assertEqual((terms.get(term), terms.get("dog")), (4000, None))
+
+    def test_a_generator_may_refill_the_list_of_a_field(self):
+        def records():
+            title = []
+            for at, text in enumerate(self.TEXTS):
+                title[:] = ["das Haus ist klein" if at < 5 else "das Auto ist gross"]
+                yield {"text": text, "title": title}
+
+        terms = Index(records()).vocabulary()
+        self.assertEqual([terms[t] for t in ("haus", "haus*", "auto*")], [5, 5, 3995])

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from typing import Callable, Iterable, List, Mapping, Sequence, Union
+from typing import Callable, Iterable, List, Mapping, Sequence, TypeVar, Union
 
 from .postings import LARGE_TF, Postings
 
 BATCH_SIZE = 2000  # keys
 
+T = TypeVar("T")
 Terms = Union[str, Sequence[str]]  # of one key: a term, or any number of them
 TermsOf = Callable[[List[str]], Sequence[Terms]]
 
@@ -18,15 +19,15 @@ class Merger:
     """Gathers each term's entries, in any order and with repeats, until `finish` adds them up."""
 
     def __init__(self, postings: Postings, first: int, terms_of: TermsOf) -> None:
-        """Takes over `postings`, whose documents are numbered from `first`."""
+        """Moves each key's entries to its terms. The documents are numbered from `first`."""
         self._postings, self._first = postings, first
         self._further: dict[str, bytearray] = defaultdict(bytearray)  # besides those in `lists`
-        keys, key_lists, large = list(postings.lists), list(postings.lists.values()), postings.large
-        postings.lists, postings.large = {}, {}
+        # Held last first, so that each batch can be let go once it is read.
+        keys, key_lists = list(postings.lists)[::-1], list(postings.lists.values())[::-1]
+        large, postings.large, postings.lists = postings.large, {}, {}
         self.lists = postings.lists
-        while keys:  # each batch is let go once read
-            self._gather(terms_of(keys[-BATCH_SIZE:]), key_lists[-BATCH_SIZE:])
-            del keys[-BATCH_SIZE:], key_lists[-BATCH_SIZE:]
+        while keys:
+            self._gather(terms_of(_pop_batch(keys)), _pop_batch(key_lists))
         for terms, tfs in zip(terms_of(list(large)), large.values()):
             for doc, tf in tfs.items():  # what the key's entry could not hold
                 postings.lengths[doc - first] -= tf - LARGE_TF
@@ -43,7 +44,7 @@ class Merger:
             full, rest = divmod(tf, LARGE_TF)
             self._further[term] += array("I", [doc << 8 | LARGE_TF] * full + [doc << 8 | rest])
             self._postings.lengths[doc - self._first] += tf
-            self._raise_peak(doc, rest)
+            self._raise_peak(doc, rest)  # in case this is the only entry
 
     def finish(self) -> Postings:
         postings, lists = self._postings, self.lists
@@ -88,3 +89,9 @@ class Merger:
     def _raise_peak(self, doc: int, tf: int) -> None:
         if tf > self._postings.peaks[doc - self._first]:
             self._postings.peaks[doc - self._first] = tf
+
+
+def _pop_batch(stack: list[T]) -> list[T]:
+    batch = stack[-BATCH_SIZE:]
+    del stack[-BATCH_SIZE:]
+    return batch[::-1]

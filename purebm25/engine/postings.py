@@ -25,7 +25,7 @@ class Postings:
         self.lists: dict[str, bytes | bytearray] = {}
         self.large: dict[str, dict[int, int]] = {}
         self.lengths = array("Q")
-        self.peaks = bytearray()  # for each document, a tf that none of its entries exceeds
+        self.peaks = bytearray()  # a bound on each document's entries' tfs, at most its length
         self.count = 0  # entries in all the lists
 
     @classmethod

@@ -106,9 +106,9 @@ class Tokenizer:
         """Some terms that every text holding this normalised phrase is sure to have."""
         return self._split.sure_terms(phrase)
 
-    def vocabulary(self) -> Vocabulary | None:
-        """A quicker way to the terms of many English texts, if this tokenizer has one."""
-        if isinstance(self._split, Auto) and self.stemmer is None:
+    def for_english(self) -> Vocabulary | None:
+        """A quicker way to what `many` gives for English, unless the user has changed that."""
+        if isinstance(self._split, Auto) and self.stemmer is None and type(self) is Tokenizer:
             return Vocabulary(self._split)
         return None
 

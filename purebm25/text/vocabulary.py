@@ -16,7 +16,7 @@ from .auto import Auto
 from .chunks import chunks
 from .runs import MAX_WORD
 
-MIN_CHARACTERS = 20_000  # smaller additions go through `Auto`, whose cache outlives them
+MIN_CHARACTERS = 100_000  # smaller additions go through `Auto`, whose cache outlives them
 MIN_ENGLISH = 0.95  # as a share of the texts; below it, `Auto` is quicker
 
 _ENGLISH = re.compile(" (?:the|of|and|to) ")

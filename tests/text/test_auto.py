@@ -148,6 +148,9 @@ class MechanicsTest(Case):
             text = "".join(random.choices(pieces, k=random.randrange(9)))
             self.assertEqual(split.plain_terms(text), parse(text), repr(text))
 
+    def test_an_invisible_character_does_not_part_a_number(self):
+        self.assertEqual(Tokenizer()("1,\xad000 3.\xad14"), ["1000", "3.14", "3", "14"])
+
     def test_any_text_finds_itself_and_has_spans_within_it(self):
         random = Random(2)
         for _ in range(500):
@@ -204,7 +207,7 @@ class Porter2Test(Case):
             controlling control, skies sky, herring herring, dog's dog, analogies analog,
             general general, communing commune, innings inning, sayyid sayyid,
             feed feed, troubled troubl, formative format, fluently fluentli, debate debat,
-            ax5es ax5e, ax5ys ax5y"""
+            arsenal arsenal, ax5es ax5e, ax5ys ax5y"""
         for word, stem in map(str.split, pairs.split(",")):
             self.assertEqual(porter2.stem(word), stem)
 
