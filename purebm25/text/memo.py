@@ -7,6 +7,8 @@ from typing import Callable, Dict, TypeVar
 
 V = TypeVar("V")
 
+_MAX_KEY = 30  # characters; longer keys are seldom seen twice
+
 
 class Memo(Dict[str, V]):
     """`memo[key]` is `function(key)`. It starts afresh once it holds `limit` keys.
@@ -21,7 +23,7 @@ class Memo(Dict[str, V]):
 
     def __missing__(self, key: str) -> V:
         value = self.function(key)
-        if len(key) <= 30:  # longer ones are seldom seen twice
+        if len(key) <= _MAX_KEY:
             if len(self) >= self.limit:
                 self.clear()
             self[key] = value
@@ -31,4 +33,5 @@ class Memo(Dict[str, V]):
         """Take values that were worked out another way."""
         if len(self) + len(known) > self.limit:
             self.clear()
-        self.update(islice(known.items(), self.limit))
+        short = (item for item in known.items() if len(item[0]) <= _MAX_KEY)
+        self.update(islice(short, self.limit))

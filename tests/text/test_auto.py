@@ -197,6 +197,8 @@ class MechanicsTest(Case):
         self.assertNotIn("x" * 100, split.documents)
         split.documents.keep({f"w{n}": "w" for n in range(1000)})
         self.assertEqual(len(split.documents), 100)
+        split.documents.keep({"x" * 30: "x", "x" * 31: "x"})
+        self.assertEqual(list(split.documents), ["x" * 30])
 
 
 class Porter2Test(Case):
