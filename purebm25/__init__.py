@@ -1,9 +1,10 @@
 """Exact BM25 search in pure Python: Korean first, and right in other scripts too."""
 
-from .engine.coverage import QueryCoverage
-from .fusion import fuse
-from .index import Hit, Index, TermScore
-from .storage.container import IndexFileError
+from .errors import IndexFileError
+from .index import Index
+from .search.bm25 import Hit
+from .search.explaining import QueryCoverage, TermScore
+from .search.fusion import fuse
 from .text.snippets import Snippet
 from .text.tokenizer import Tokenizer
 

@@ -1,100 +1,76 @@
-"""`Index`: the public face of the package."""
+"""`Index`: the public face of the package. It holds the current snapshot and hands the work on."""
 
 from __future__ import annotations
 
 import os
-from collections import Counter
-from math import log
-from operator import index as as_integer
-from typing import IO, Any, Callable, Iterable, Iterator, Mapping, NamedTuple, Sequence, Union
+from functools import partial
+from typing import IO, TYPE_CHECKING, Any, Callable, Iterable, Iterator, Mapping, Union
 
-from .documents import (
-    Document,
-    Id,
-    Metadata,
-    Store,
-    field_texts,
-    parse_documents,
-    parse_fields,
-    parse_ids,
-)
-from .engine.coverage import QueryCoverage, measure
-from .engine.postings import Postings
-from .engine.ranker import Ranker
+from .corpus import edits
+from .corpus.documents import Document, Id, parse_documents, parse_fields, parse_ids
+from .corpus.indexing import index_documents
+from .corpus.metadata import Metadata, copied
+from .corpus.records import Records
+from .corpus.snapshot import Settings, Snapshot
+from .corpus.versions import Versions
+from .engine.inverted import Inverted
+from .engine.postings import Batch
 from .engine.scoring import DEFAULT_B, DEFAULT_K1, Scoring
-from .filters import Filters
-from .indexing import index_documents
-from .text import snippets
-from .text.plain import Located
+from .search import explaining, marking
+from .search.bm25 import Hit, Query, search, terms_of, whole_number
+from .search.filters import Filter, make_filter
+from .text.snippets import Snippet
 from .text.tokenizer import Tokenizer, TokenizerLike
 
-Query = Union[str, Sequence[str]]
+if TYPE_CHECKING:
+    from .storage.files import Origins
+
 Where = Union[Mapping[str, Any], Callable[[Metadata], Any], None]
+Phrases = Union[str, Iterable[str]]
 
-MAX_QUERY = 4_000_000  # characters
-MAX_COVERAGE_QUERY = 8192  # UTF-8 bytes
+WARM_ABOVE = 500  # documents
 
-
-class Hit(NamedTuple):
-    id: Id
-    score: float
-    text: str | None  # None for a document given as tokens
-    metadata: Metadata
-
-
-class TermScore(NamedTuple):
-    """One query term's part in one document's score."""
-
-    term: str
-    repeats: int  # in the query
-    tf: int
-    df: int
-    idf: float
-    length_factor: float  # 1 - b + b * length / mean length
-    share: float
-
-
-class _Default(str):
-    """Tells a tokenizer that was left to its default from one that was named."""
-
-
-_AUTO = _Default("auto")
-_new_tuple: Any = tuple.__new__  # makes a Hit in half the time that Hit() takes
+_NO_FILTER = Filter()
 
 
 class Index:
-    """An exact BM25 index, in memory.
+    """An exact BM25 index.
 
     >>> index = Index(["서울은 대한민국의 수도이다.", "Busan is a port city."])
     >>> [hit.text for hit in index.search("한국의 수도는?")]
     ['서울은 대한민국의 수도이다.']
 
     A document is a string, a list of tokens, or a mapping with `text` and perhaps `id`, `title`
-    and other metadata. `documents` may also map ids to documents.
+    and other metadata. `documents` may also map ids to documents. `tokenizer` is "auto" unless
+    it is given.
 
-    Any number of threads may read at once. `add`, `update` and `remove` need the index to
-    themselves; to keep serving meanwhile, edit `index.with_params()` and then swap it in.
+    Any thread may read or edit at any time, and each call sees one whole state.
     """
+
+    retokenized = False  # whether loading had to make the terms again; saving makes that last
+    _origins: Origins = {}  # the files that this came from or went to; replaced, never changed
+    _close: Callable[[], None] | None = None
 
     def __init__(
         self,
         documents: Iterable[Any] = (),
         *,
-        tokenizer: TokenizerLike = _AUTO,
+        tokenizer: TokenizerLike | None = None,
         variant: str = "lucene",
         k1: float = DEFAULT_K1,
         b: float = DEFAULT_B,
         fields: Mapping[str, int] | None = None,
         delta: float | None = None,
         epsilon: float = 0.25,
+        processes: int = 1,
     ) -> None:
-        self._scoring = Scoring(variant, k1, b, delta, epsilon)
-        self._fields = parse_fields(fields)
-        self._tokenizer = tokenizer if isinstance(tokenizer, Tokenizer) else Tokenizer(tokenizer)
-        self._tokenizer_named = tokenizer is not _AUTO
-        self._store = Store()
-        self._postings = Postings()
-        self.add(documents)
+        scoring, named = Scoring(variant, k1, b, delta, epsilon), tokenizer is not None
+        if not isinstance(tokenizer, Tokenizer):
+            tokenizer = Tokenizer("auto" if tokenizer is None else tokenizer)
+        settings = Settings(scoring, parse_fields(fields), tokenizer, named)
+        self._versions = Versions(Snapshot(settings, Records(), Inverted()))
+        if len(self.add(documents, processes=processes)) > WARM_ABOVE:
+            self._versions.current().ranker().warm_up()
 
     # Searching
 
@@ -104,18 +80,18 @@ class Index:
         k: int = 10,
         *,
         where: Where = None,
-        must: str | Iterable[str] = (),
-        must_not: str | Iterable[str] = (),
+        must: Phrases = (),
+        must_not: Phrases = (),
     ) -> list[Hit]:
-        """The `k` best documents that hold a query term, with equal scores in insertion order.
+        """The `k` best documents by plain BM25, with equal scores in insertion order.
 
         `where` is a mapping that metadata must match, or a function of the metadata. `must` and
         `must_not` are words or phrases. All three apply before the top k is cut.
         """
-        mask = test = None
+        now, only = self._versions.current(), _NO_FILTER
         if where is not None or must != () or must_not != ():
-            mask, test = self._filters.prepare(where, must, must_not)
-        return self._hits(query, k, mask, test)
+            only = make_filter(now, where, must, must_not)
+        return search(now, query, k, only)
 
     def search_many(
         self,
@@ -123,103 +99,82 @@ class Index:
         k: int = 10,
         *,
         where: Where = None,
-        must: str | Iterable[str] = (),
-        must_not: str | Iterable[str] = (),
+        must: Phrases = (),
+        must_not: Phrases = (),
     ) -> list[list[Hit]]:
         """One list of hits for each query."""
         if isinstance(queries, str):
             raise TypeError(f"queries must be a list; for one query call search({queries!r:.60})")
-        mask, test = self._filters.prepare(where, must, must_not)
-        return [self._hits(query, k, mask, test) for query in queries]
+        now = self._versions.current()
+        only = make_filter(now, where, must, must_not)
+        return [search(now, query, k, only) for query in queries]
 
     def scores(self, query: Query, ids: Id | Iterable[Id] | None = None) -> list[float]:
         """Every document's score in insertion order, or the scores of just these documents."""
-        if ids is not None:
-            slots = self._store.slots_of(parse_ids(ids))
-            return self._ranker().scores_of(self._terms(query), slots)
-        scores = self._ranker().scores(self._terms(query))
-        return [scores[s] for s in self._store.slots.values()] if self._store.has_gaps else scores
+        now = self._versions.current()
+        docs = now.order() if ids is None else list(map(now.records.number, parse_ids(ids)))
+        return now.ranker().scores_of(terms_of(now, query)[0], docs)
 
     def select(self, where: Where) -> list[Id]:
         """The ids of the documents that `where` allows, in insertion order."""
-        mask, test = self._filters.prepare(where)
-        slots: Iterable[int] = self._store.slots.values()
-        if mask is not None:
-            slots = filter(mask.to_bytes(len(self._store.ids), "little").__getitem__, slots)
-        return [self._store.ids[slot] for slot in slots if test is None or test(slot)]
+        now = self._versions.current()
+        docs = now.in_order(make_filter(now, where).passing(now.live()))
+        return list(map(now.records.column("ids").__getitem__, docs))
+
+    def context(self, id: Id, before: int = 1, after: int = 1) -> list[dict[str, Any]]:
+        """The record of this passage, among those of its neighbours in the same source."""
+        from .search.neighbours import neighbours
+
+        now = self._versions.current()
+        reach = whole_number("before", before), whole_number("after", after)
+        return [_record(now, doc) for doc in neighbours(now, now.records.number(id), *reach)]
 
     # Understanding a result
 
-    def coverage(self, query: Query, ids: Id | Iterable[Id], *, max_ids: int = 20) -> QueryCoverage:
+    def coverage(
+        self, query: Query, ids: Id | Iterable[Id], *, max_ids: int = 20
+    ) -> explaining.QueryCoverage:
         """What share of the query's distinct terms each of these documents holds."""
-        terms = self._terms(query)
-        text = "".join(query) if not isinstance(query, str) else query
-        if not text.strip():
-            raise ValueError(f"the query {query!r:.60} is blank; coverage needs something to cover")
-        if len(text.encode("utf-8", "surrogatepass")) > MAX_COVERAGE_QUERY:
-            raise ValueError(f"the query is over {MAX_COVERAGE_QUERY:,} UTF-8 bytes; shorten it")
-        ids = parse_ids(ids)
-        if len(ids) > max_ids:
-            raise ValueError(f"{len(ids)} ids are more than {max_ids}; pass max_ids={len(ids)}")
-        return measure(self._ranker(), set(terms), self._store.slots_of(ids))
+        return explaining.coverage(self._versions.current(), query, ids, max_ids)
 
-    def explain(self, query: Query, id: Id) -> list[TermScore]:
+    def explain(self, query: Query, id: Id) -> list[explaining.TermScore]:
         """Each distinct query term's part in this document's score. The shares sum to the score."""
-        slot, weights = self._store.slot(id), self._ranker().weights
-        factor = weights.length_factor(self._postings.lengths[slot])
-        rows = []
-        for term, repeats in Counter(self._terms(query)).items():
-            tf, df = self._postings.tf(term, slot), self._postings.df(term)
-            idf = weights.idf(df) if df else 0.0
-            share = repeats * idf * weights.parts[slot][tf] if tf else 0.0
-            rows.append(TermScore(term, repeats, tf, df, idf, factor, share))
-        return rows
+        now = self._versions.current()
+        return explaining.explain(now, query, now.records.number(id))
 
-    def highlight(self, query: Query, id: Id) -> list[tuple[int, int]]:
-        """Sorted, separate `(start, end)` spans of the document's text that match the query."""
-        return snippets.merge(self._matches(query, id)[1])
+    def highlight(self, query: Query, id: Id, field: str = "text") -> list[tuple[int, int]]:
+        """Sorted, separate `(start, end)` spans of the document's field that match the query."""
+        now = self._versions.current()
+        return marking.highlight(now, terms_of(now, query)[0], now.records.number(id), field)
 
-    def snippet(self, query: Query, id: Id, width: int = 160) -> snippets.Snippet:
-        """The stretch of the document's text, at most `width` characters, that matches best."""
-        text, places = self._matches(query, id)
-        size, df = len(self), self._postings.df
-        weights = {term: log(2 + size / (1 + df(term))) for term in {p[2] for p in places}}
-        return snippets.best_snippet(text, places, weights, _count("width", width))
+    def snippet(self, query: Query, id: Id, width: int = 160, field: str = "text") -> Snippet:
+        """The stretch of the document's field, at most `width` characters, that matches best."""
+        now = self._versions.current()
+        return marking.snippet(now, terms_of(now, query)[0], now.records.number(id), width, field)
 
     # Editing
 
-    def add(self, documents: Iterable[Any]) -> list[Id]:
+    def add(self, documents: Iterable[Any], *, processes: int = 1) -> list[Id]:
         """Append documents and return their ids. A known id is refused, and then none is added."""
-        added, postings = self._index(documents, first=len(self._store.ids))
-        for doc_id in parse_ids([d.id for d in added if d.id is not None]):
-            if doc_id in self._store.slots:
-                raise ValueError(f"id {doc_id!r} is in the index already; use update to replace it")
-        self._store.append(added)
-        self._postings.extend(postings)
-        self._changed()
-        return self._store.ids[len(self._store.ids) - len(added) :]
+        added, batch = self._index(documents, processes, updating=False)
+        ids: list[Id] = []
+        self._versions.change(lambda now: edits.add(now, added, batch, ids))
+        return ids
 
     def update(self, documents: Iterable[Any]) -> None:
         """Replace whole documents by id, each in its place. An unknown id changes nothing."""
-        replacements, postings = self._index(documents, first=0)
-        if any(document.id is None for document in replacements):
-            raise ValueError('update needs ids: pass {id: text}, or records with an "id"')
-        slots = self._store.slots_of(parse_ids([document.id for document in replacements]))
-        self._clear(slots)
-        self._postings.fill(slots, postings)
-        for slot, document in zip(slots, replacements):
-            self._store.replace(slot, document)
-        self._changed()
+        replacements, batch = self._index(documents, 1, updating=True)
+        self._versions.change(lambda now: edits.update(now, replacements, batch))
 
     def remove(self, ids: Id | Iterable[Id]) -> None:
         """Remove documents by id. An unknown id changes nothing."""
-        slots = self._store.slots_of(parse_ids(ids))
-        self._clear(slots)
-        for slot in slots:
-            self._store.remove(slot)
-        if len(self._store.ids) > 2 * len(self):
-            self._store, self._postings = self._compact_copy()
-        self._changed()
+        parsed = parse_ids(ids)
+        self._versions.change(lambda now: edits.remove(now, parsed))
+
+    def reorder(self, ids: Iterable[Id]) -> None:
+        """Put these documents first in the insertion order, as given. The rest follow."""
+        parsed = parse_ids(ids)
+        self._versions.change(lambda now: edits.reorder(now, parsed))
 
     def with_params(
         self,
@@ -232,187 +187,150 @@ class Index:
         stop_words: str | Iterable[str] | None = None,
         synonyms: Mapping[str, str | Iterable[str]] | None = None,
     ) -> Index:
-        """An independent copy with other settings, made without tokenizing any document."""
+        """An independent copy with other settings. It shares the documents, so it costs little."""
+        now = self._versions.current()
+        settings = now.settings
         given = {"k1": k1, "b": b, "variant": variant, "delta": delta, "epsilon": epsilon}
-        changes = {name: value for name, value in given.items() if value is not None}
-        new = object.__new__(type(self))
-        new.__dict__.update(self.__dict__)
-        new._scoring = Scoring(**{**self.parameters, **changes})
+        if changes := {name: value for name, value in given.items() if value is not None}:
+            scoring = Scoring(**{**settings.scoring.parameters(), **changes})
+            settings = settings._replace(scoring=scoring)
         if stop_words is not None or synonyms is not None:
-            old = self._tokenizer
-            new._tokenizer = Tokenizer(
-                old.base,
-                stop_words=old.stop_words if stop_words is None else stop_words,
-                stemmer=old.stemmer,
-                synonyms=old.synonyms if synonyms is None else synonyms,
-            )
-        new._store, new._postings = self._compact_copy()
-        new._changed()
+            settings = settings._replace(tokenizer=settings.tokenizer.adapted(stop_words, synonyms))
+        new = object.__new__(type(self))
+        new.__dict__.update(self.__dict__, _versions=Versions(now.but(settings=settings)))
+        new._close = None  # the file is the original's to close
         return new
 
     __copy__ = with_params
 
     # Saving
 
-    def save(self, path: str | os.PathLike[str] | IO[bytes]) -> None:
-        """Write one file. A path is replaced atomically: if this fails, the old file is whole."""
-        from .storage.contents import Contents, save
+    def save(
+        self,
+        path: str | os.PathLike[str] | IO[bytes],
+        *,
+        overwrite: bool = False,
+        permissions: int = 0o777,
+    ) -> None:
+        """Write one file. A path is replaced atomically: if this fails, the old file is whole.
 
-        store, postings = self._store, self._postings
-        if store.has_gaps:
-            store, postings = self._compact_copy()
-        contents = Contents(
-            store, postings, self._scoring, self._fields, self._tokenizer, self._tokenizer_named
-        )
-        save(contents, path)
+        If this index came from that path or went to it, and the file has changed since, that is
+        an error, unless `overwrite` is set. The file gets no bit that `permissions` lacks.
+        """
+        from .storage.files import saving
+
+        with saving(path, permissions) as write:
+            self._origins = write(self._versions.current(), self._origins, overwrite)
 
     @classmethod
     def load(
         cls, path: str | os.PathLike[str] | IO[bytes], *, tokenizer: TokenizerLike | None = None
     ) -> Index:
-        """Open a saved index. `tokenizer` is for one built with a function of your own."""
-        from .storage.contents import load
+        """Read and check a whole file. `tokenizer` is for one built with a function of your own."""
+        return cls._read(path, tokenizer, lazily=False)
 
-        self = object.__new__(cls)
-        contents = load(path, tokenizer)
-        self._store, self._postings, self._scoring, self._fields = contents[:4]
-        self._tokenizer, self._tokenizer_named = contents[4:]
-        self._changed()
+    @classmethod
+    def open(cls, path: str | os.PathLike[str], *, tokenizer: TokenizerLike | None = None) -> Index:
+        """As `load`, but each call reads and checks only the parts of the file that it needs."""
+        return cls._read(path, tokenizer, lazily=True)
+
+    def close(self) -> None:
+        """Let go of the file that `open` reads. Copies of this index need that file too."""
+        if self._close:
+            self._close()
+
+    def __enter__(self) -> Index:
         return self
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {k: v for k, v in self.__dict__.items() if k not in ("_ready", "_filters")}
+    def __exit__(self, *error: object) -> None:
+        self.close()
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._changed()
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_close": None}
 
     # Looking inside
 
     def __len__(self) -> int:
-        return len(self._store.slots)
+        return self._versions.current().size
 
     def __contains__(self, id: object) -> bool:
-        return id in self._store.slots
+        return self._versions.current().records.find(id) is not None
 
     def __iter__(self) -> Iterator[Id]:
-        return iter(self._store.slots)
+        return iter(self.select(None))
 
     def __getitem__(self, id: Id) -> dict[str, Any]:
         """The document as a record, which `update` takes back."""
-        slot = self._store.slot(id)
-        return {"id": id, "text": self._store.texts[slot], **self._store.metadata[slot]}
+        now = self._versions.current()
+        return _record(now, now.records.number(id))
 
     def __repr__(self) -> str:
-        settings = f"{self._tokenizer.name}, {self.variant}, k1={self.k1:g}, b={self.b:g}"
+        settings = f"{self.tokenizer.name}, {self.variant}, k1={self.k1:g}, b={self.b:g}"
         return f"<Index of {len(self):,} documents: {settings}>"
 
     @property
     def tokenizer(self) -> Tokenizer:
-        return self._tokenizer
+        return self._versions.current().settings.tokenizer
 
     @property
     def fields(self) -> dict[str, int]:
-        return dict(self._fields)
-
-    @property
-    def variant(self) -> str:
-        return self._scoring.variant
-
-    @property
-    def k1(self) -> float:
-        return self._scoring.k1
-
-    @property
-    def b(self) -> float:
-        return self._scoring.b
+        return dict(self._versions.current().settings.fields)
 
     @property
     def parameters(self) -> dict[str, Any]:
         """`variant`, `k1`, `b`, `delta` and `epsilon`."""
-        return dict(vars(self._scoring))
+        return self._versions.current().settings.scoring.parameters()
+
+    @property
+    def variant(self) -> str:
+        return self._versions.current().settings.scoring.variant
+
+    @property
+    def k1(self) -> float:
+        return self._versions.current().settings.scoring.k1
+
+    @property
+    def b(self) -> float:
+        return self._versions.current().settings.scoring.b
+
+    @property
+    def sources(self) -> str:
+        """Text that is saved with the index. `sync` keeps its list of files here."""
+        read = self._versions.current().sources
+        return read() if read else ""
+
+    @sources.setter
+    def sources(self, text: str) -> None:
+        self._versions.change(lambda now: now.but(sources=partial(str, text)))
 
     def lengths(self) -> dict[Id, int]:
         """Each document's length in terms."""
-        return {doc_id: self._postings.lengths[slot] for doc_id, slot in self._store.slots.items()}
+        now = self._versions.current()
+        ids = now.records.column("ids")
+        return {ids[doc]: now.inverted.length_of(doc) for doc in now.order()}
 
     def vocabulary(self) -> dict[str, int]:
         """Each term, with the number of documents that hold it."""
-        return {term: self._postings.df(term) for term in self._postings.lists}
+        return self._versions.current().folded().dfs()
 
-    def _changed(self) -> None:
-        self._ready: Ranker | None = None
-        self._filters = Filters(self._store, self._postings, self._fields, self._tokenizer)
+    def _index(
+        self, documents: Any, processes: int, updating: bool
+    ) -> tuple[list[Document], Batch]:
+        now = self._versions.current()
+        parsed = parse_documents(documents, now.settings.fields, updating)
+        first = len(now.inverted.tail.lengths)  # they are moved if another edit gets in first
+        return index_documents(parsed, now.settings, first, whole_number("processes", processes))
 
-    def _ranker(self) -> Ranker:
-        # Made on first use, so that many edits in a row pay for it once. If threads race to make
-        # it, each gets an equal one.
-        ranker = self._ready
-        if ranker is None:
-            ranker = self._ready = Ranker(self._postings, len(self), self._scoring)
-        return ranker
+    @classmethod
+    def _read(cls, source: Any, tokenizer: TokenizerLike | None, lazily: bool) -> Index:
+        from .storage.files import read
 
-    def _hits(
-        self, query: Query, k: int, mask: int | None, test: Callable[[int], bool] | None
-    ) -> list[Hit]:
-        if type(k) is not int or k < 0:
-            k = _count("k", k)
-        ids, texts, metadata = self._store.ids, self._store.texts, self._store.metadata
-        return [
-            _new_tuple(Hit, (ids[-minus], score, texts[-minus], metadata[-minus].copy()))
-            for score, minus in self._ranker().top(self._terms(query), k, mask, test)
-        ]
-
-    def _terms(self, query: Query) -> Sequence[str]:
-        try:
-            if not isinstance(query, (str, list, tuple)):
-                raise TypeError
-            size = len(query if isinstance(query, str) else "".join(query))
-        except TypeError:
-            raise TypeError(
-                f"a query must be a string or a list of strings, not {query!r:.60}"
-            ) from None
-        if size > MAX_QUERY:
-            raise ValueError(f"the query has {size:,} characters; the limit is {MAX_QUERY:,}")
-        if not isinstance(query, str):
-            return query
-        if not self._tokenizer_named and 0 < len(self) == self._store.token_lists:
-            raise TypeError(
-                "this index was built from token lists, so a query must be a list of tokens too, "
-                f"not {query!r:.60}; or name the tokenizer that made them, with `tokenizer=`"
-            )
-        return self._tokenizer.query(query)
-
-    def _matches(self, query: Query, id: Id) -> tuple[str, list[Located]]:
-        text, terms = self._store.texts[self._store.slot(id)], self._terms(query)
-        if text is None:
-            raise ValueError(f"document {id!r} was given as tokens, so it has no text to show")
-        return text, snippets.telling(self._tokenizer.locate(text, terms), terms)
-
-    def _index(self, documents: Iterable[Any], first: int) -> tuple[list[Document], Postings]:
-        parsed = parse_documents(documents, self._fields)
-        return index_documents(parsed, self._tokenizer, self._fields, first)
-
-    def _clear(self, slots: Sequence[int]) -> None:
-        """Take these documents out of the postings."""
-        hints: dict[int, set[str]] = {slot: set() for slot in slots}
-        if len(slots) * 50 <= len(self):  # for more, one pass over the postings is quicker
-            for slot, terms in hints.items():
-                text, metadata = self._store.texts[slot], self._store.metadata[slot]
-                for piece, _ in field_texts(text, metadata, self._fields):
-                    terms.update(self._tokenizer(piece))
-        self._postings.clear(hints)
-
-    def _compact_copy(self) -> tuple[Store, Postings]:
-        postings = self._postings.copy()
-        if self._store.has_gaps:
-            postings.keep(list(self._store.slots.values()))
-        return self._store.without_gaps(), postings
+        self = object.__new__(cls)
+        snapshot, self.retokenized, self._origins, self._close = read(source, tokenizer, lazily)
+        self._versions = Versions(snapshot)
+        return self
 
 
-def _count(name: str, value: Any) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be a whole number, not {value!r:.60}")
-    if value < 0:
-        raise ValueError(f"{name} must be 0 or more, not {value}")
-    return as_integer(value)
+def _record(snapshot: Snapshot, doc: int) -> dict[str, Any]:
+    doc_id, text, metadata = snapshot.records.get(doc)
+    return {"id": doc_id, "text": text, **copied(metadata)}

@@ -8,7 +8,8 @@ import shutil
 import subprocess
 import sys
 
-from purebm25 import fusion, index
+from purebm25 import index
+from purebm25.search import fusion
 from purebm25.text import tokenizer
 
 from .support import ROOT, Case, needs

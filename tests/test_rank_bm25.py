@@ -4,9 +4,9 @@ from collections import Counter
 from random import Random
 
 from purebm25 import rank_bm25 as ours
-from purebm25.score_array import ScoreArray
+from purebm25.rank_bm25.score_array import ScoreArray
 
-from .support import Case, needs, random_corpus, random_tokens
+from .support import Case, needs, plain_scores, random_corpus, random_tokens
 
 CLASSES = (ours.BM25Okapi, ours.BM25L, ours.BM25Plus)
 
@@ -73,9 +73,70 @@ class StandInTest(Case):
         )
         self.assertEqual(model.get_top_n([3], "abc", n=1), ["b"])
         self.assertRaises(AssertionError, model.get_top_n, [3], "ab")
-        self.assertRaises(TypeError, model.idf.__setitem__, 3, 0.0)
         model.tokenizer = None
         self.assertEqual(pickle.loads(pickle.dumps(model)).get_scores([3]), model.get_scores([3]))
+
+
+def lucene_idf(self, nd):
+    for word, n in nd.items():
+        self.idf[word] = math.log(1 + (self.corpus_size - n + 0.5) / (n + 0.5))
+
+
+def initialize_with_padding(self, corpus):
+    for document in corpus:
+        self.doc_freqs.append(Counter(document * 2))
+        self.doc_len.append(2 * len(document) + 7)
+    self.corpus_size, self.avgdl = len(corpus), 11.5
+    return Counter(word for counts in self.doc_freqs for word in counts)
+
+
+class HooksTest(Case):
+    DOCS, QUERY = random_corpus(Random(4), 200), ["t1", "t2", "t30", "t77"]
+
+    def test_an_overridden_idf_is_obeyed(self):
+        model = type("Mine", (ours.BM25Okapi,), {"_calc_idf": lucene_idf})(self.DOCS)
+        expected = plain_scores(self.DOCS, self.QUERY, k1=1.5, b=0.75)
+        self.assert_close(model.get_scores(self.QUERY) / 2.5, expected)
+
+    def test_counts_that_the_engine_cannot_hold_are_refused_by_name(self):
+        model = ours.BM25Okapi([["a"]])
+        model.doc_freqs = [{"a": 1.5}]
+        self.assertRaisesRegex(TypeError, "_initialize", model.get_scores, ["a"])
+
+    @needs("rank_bm25")
+    def test_subclasses_and_changed_attributes_score_as_the_original_s(self):
+        import rank_bm25
+
+        def lengths(self, query):
+            return ScoreArray([n + at / 1000 for at, n in enumerate(self.doc_len)])
+
+        def append(model):
+            model.doc_freqs.append({"t30": 9})
+            model.doc_len.append(9)
+            model.corpus_size += 1
+
+        for name in ("BM25Okapi", "BM25Plus"):
+            for hooks in (
+                {},
+                {"_calc_idf": lucene_idf},
+                {"_initialize": initialize_with_padding},
+                {"get_scores": lengths},
+            ):
+                kinds = [getattr(module, name) for module in (ours, rank_bm25)]
+                new, old = [(type("", (k,), hooks) if hooks else k)(self.DOCS) for k in kinds]
+                for change in (
+                    lambda model: model.idf.update(t30=500.0, t2=0),
+                    lambda model: setattr(model, "avgdl", 3),
+                    lambda model: setattr(
+                        model, "doc_freqs", [{"t2": 1} if n else {} for n in model.doc_len]
+                    ),
+                    append,
+                ):
+                    change(new), change(old)
+                    scores, docs = old.get_scores(self.QUERY), range(old.corpus_size)
+                    self.assert_close(new.get_scores(self.QUERY), scores)
+                    top = [scores[at] for at in new.get_top_n(self.QUERY, docs)]
+                    self.assert_close(top, sorted(scores)[:-6:-1])
 
 
 class ScoreArrayTest(Case):
@@ -88,6 +149,10 @@ class ScoreArrayTest(Case):
         self.assertEqual(1 - 2 / b, [-1, -1, 0])
         self.assertEqual(a[(-a).argsort()[:2]] * 2, [8, 4])
         self.assertTrue(math.isnan((a / a.min())[1]))
+        self.assertEqual((a.copy() * 2, a.mean(), a.sum(), a.argmax()), ([4, 0, 8], 2, 6, 2))
+        same = halved = a.copy()
+        halved /= 2
+        self.assertEqual((same, same.shape), ([1, 0, 2], (3,)))
         a += b
         self.assertEqual(a.tolist(), [3, 1, 6])
         self.assertRaises(ValueError, lambda: a + [1])

@@ -154,7 +154,7 @@ def stand_in(args: argparse.Namespace, texts: list[str], queries: list[str]) -> 
     tokenizer, rows = Tokenizer(args.tokenizer), []
     docs, asked = list(tokenizer.many(texts)), list(map(tokenizer, queries[:300]))
     modules = [rank_bm25, *([__import__("rank_bm25")] if installed("rank_bm25") else [])]
-    for name in rank_bm25.__all__:
+    for name in ("BM25L", "BM25Okapi", "BM25Plus"):
         models = [getattr(module, name)(docs) for module in modules]
         for method, extra in (("get_top_n", {"documents": texts, "n": 10}), ("get_scores", {})):
             ours, *peer = [partial(getattr(model, method), **extra) for model in models]

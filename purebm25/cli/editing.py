@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from functools import lru_cache
 from typing import Sequence
 
-from ..documents import Id
+from ..corpus.documents import Id
 from ..index import Index
 from ..readers.columns import Columns
 from ..readers.files import read_files, with_distinct_ids

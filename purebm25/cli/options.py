@@ -6,7 +6,7 @@ import re
 from argparse import ArgumentParser, Namespace
 from typing import Any, Callable, Iterable, Sequence
 
-from ..documents import DEFAULT_FIELDS, Id
+from ..corpus.documents import DEFAULT_FIELDS, Id
 from ..engine.scoring import DEFAULT_B, DEFAULT_K1, VARIANTS
 from ..index import Index
 from ..readers import FORMATS, read_documents

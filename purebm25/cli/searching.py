@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any, Iterable
 
-from ..index import Hit, Index
+from .. import Hit, Index
 from ..readers.queries import read_queries
 from . import options
 from .terminal import BOLD, DIM, columns, mark, paint, print_json, print_table, safe, width, wrap

@@ -1,194 +1,197 @@
-"""A dict from each term to its sorted posting list.
+"""How one term's postings are laid out in bytes. No other file knows.
 
-Documents are numbered by position. A posting is one 32-bit entry, `document << 8 | tf`, so
-entries sort by document. A list is the `bytes` of its entries, which has half the overhead of an
-`array` and can be shared; it becomes a `bytearray` once edited.
+A *list* has five bytes for each document that holds the term, in ascending order: the document's
+number (three, little-endian), the grade (see grades.py) and the tf. A tf of `LARGE_TF` has its
+true value in a dict beside the lists.
+
+A *column* is for a frequent term: every document's tf, then every document's grade, then the
+number of documents that hold it (four bytes), then 0. No list ends in 0.
 """
 
 from __future__ import annotations
 
 import sys
 from array import array
-from bisect import bisect_left
-from struct import Struct
-from typing import Iterable, Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
+from itertools import compress
+from operator import getitem
+from typing import AbstractSet, Dict, Iterable, Mapping, NamedTuple, Sequence
+
+from .grades import LARGE_TF, grades_at
 
 MAX_DOCUMENTS = 1 << 24
-LARGE_TF = 255  # an entry with this tf has its true value in `Postings.large`
-_SHORT_LIST = 64  # bytes
-_LOW_BYTE = 0 if sys.byteorder == "little" else 3
-_pack = Struct("=I").pack
+COLUMN_SHARE = 14  # a term in one document of this many gets a column
+_COLUMN_LEAST = 32  # documents; a shorter list is quick enough
+_SHORT_LIST = 80  # bytes
+
+Large = Dict[str, Dict[int, int]]  # by term and document
 
 
-class Postings:
-    def __init__(self) -> None:
-        self.lists: dict[str, bytes | bytearray] = {}
-        self.large: dict[str, dict[int, int]] = {}
-        self.lengths = array("Q")
-        self.peaks = bytearray()  # a bound on each document's entries' tfs, at most its length
-        self.count = 0  # entries in all the lists
+class Batch(NamedTuple):
+    """The lists of consecutive documents, numbered from `first`."""
 
-    @classmethod
-    def build(cls, documents: Iterable[Mapping[str, int]], first: int = 0) -> Postings:
-        """Index each document's term counts, numbering from `first`."""
-        self = cls()
-        # Most lists stay short, and are simply made anew for each entry. Only long ones grow in
-        # place, and their dict is small enough to stay in the CPU's cache.
-        growing: dict[str, bytearray] = {}
-        lists, find_or_start, find_long = self.lists, self.lists.setdefault, growing.get
-        for doc, counts in enumerate(documents, first):
-            if doc >= MAX_DOCUMENTS:
-                raise ValueError(f"an index holds at most {MAX_DOCUMENTS:,} documents; split it")
-            length = len(counts)
-            peak, base = min(length, 1), doc << 8
-            single = _pack(base + 1)  # the terms that no other document has all share this list
-            for term, tf in counts.items():
-                entry = single
-                if tf > 1:
-                    length += tf - 1
-                    if tf >= LARGE_TF:
-                        self.large.setdefault(term, {})[doc], tf = tf, LARGE_TF
-                    if tf > peak:
-                        peak = tf
-                    entry = _pack(base + tf)
-                long = find_long(term)
-                if long is not None:
-                    long += entry
-                elif (short := find_or_start(term, entry)) is not entry:
-                    if len(short) < _SHORT_LIST:
-                        lists[term] = short + entry
-                    else:
-                        growing[term] = bytearray(short + entry)
-            self.lengths.append(length)
-            self.peaks.append(peak)
-            self.count += len(counts)
-        while growing:
-            term, long = growing.popitem()
-            lists[term] = bytes(long)
-        return self
+    first: int
+    lists: dict[str, bytes]
+    large: Large
+    lengths: array[int]
 
-    def entries(self, term: str) -> Sequence[int]:
-        return memoryview(self.lists.get(term, b"")).cast("I")
 
-    def df(self, term: str) -> int:
-        return len(self.lists.get(term, b"")) // 4
+@lru_cache(256)
+def _endings(grades: bytes) -> list[bytes]:
+    return [bytes((grade, tf)) for tf, grade in enumerate(grades)]
 
-    def unpack(self, term: str) -> tuple[array[int], Sequence[int]]:
-        """The documents that hold `term`, ascending, and the tf in each."""
-        data = self.lists[term]
-        tfs: Sequence[int] = bytes(data[_LOW_BYTE::4])
-        # Clearing the tfs and shifting the whole list shifts every entry, with no Python loop.
-        cleared = bytearray(data)
-        cleared[_LOW_BYTE::4] = bytes(len(tfs))
-        docs = array("I", cleared[1:] + b"\0" if _LOW_BYTE == 0 else b"\0" + cleared[:-1])
-        if term in self.large:
-            tfs = array("Q", map(self.large[term].get, docs, tfs))
-        return docs, tfs
 
-    def tf(self, term: str, doc: int) -> int:
-        entries = self.entries(term)
-        at = bisect_left(entries, doc << 8)
-        if at == len(entries) or entries[at] >> 8 != doc:
-            return 0
-        tf = entries[at] & 255
-        return self.large[term][doc] if tf == LARGE_TF else tf
+def check_room(documents: int) -> None:
+    if documents > MAX_DOCUMENTS:
+        raise ValueError(f"an index holds at most {MAX_DOCUMENTS:,} documents; split it")
 
-    def copy(self) -> Postings:
-        new = Postings()
-        new.lists = {term: bytes(data) for term, data in self.lists.items()}
-        new.large = {term: dict(tfs) for term, tfs in self.large.items()}
-        new.lengths, new.peaks, new.count = self.lengths[:], self.peaks[:], self.count
-        return new
 
-    def extend(self, tail: Postings) -> None:
-        """Append documents that were built with `first=len(self.lengths)`."""
-        if self.lists:
-            for term, data in tail.lists.items():
-                if term in self.lists:
-                    self._editable(term).extend(data)
-                else:
-                    self.lists[term] = data
-        else:
-            self.lists = tail.lists
-        for term, tfs in tail.large.items():
-            self.large.setdefault(term, {}).update(tfs)
-        self.lengths += tail.lengths
-        self.peaks += tail.peaks
-        self.count += tail.count
-
-    def fill(self, docs: Sequence[int], source: Postings) -> None:
-        """Give each cleared document `docs[i]` the terms of document i of `source`."""
-        for term in source.lists:
-            data = self._editable(term)
-            for i, tf in zip(*source.unpack(term)):
-                at = 4 * bisect_left(self.entries(term), docs[i] << 8)
-                data[at:at] = _pack(docs[i] << 8 | min(tf, LARGE_TF))
+def invert(documents: Iterable[Mapping[str, int]], first: int = 0) -> Batch:
+    """Index each document's term counts."""
+    batch = _, lists, large, lengths = Batch(first, {}, {}, array("Q"))
+    # Most lists stay short, and are simply made anew for each entry. Only long ones grow in
+    # place, and their dict is small enough to stay in the CPU's cache.
+    growing: dict[str, bytearray] = {}
+    find_or_start, find_long = lists.setdefault, growing.get
+    for doc, counts in enumerate(documents, first):
+        check_room(doc + 1)
+        lengths.append(sum(counts.values()))
+        number, endings = doc.to_bytes(3, "little"), _endings(grades_at(lengths[-1]))
+        single = number + endings[1]  # the terms that no other document has all share this list
+        for term, tf in counts.items():
+            entry = single
+            if tf > 1:
                 if tf >= LARGE_TF:
-                    self.large.setdefault(term, {})[docs[i]] = tf
-        for doc, length, peak in zip(docs, source.lengths, source.peaks):
-            self.lengths[doc], self.peaks[doc] = length, peak
-        self.count += source.count
+                    large.setdefault(term, {})[doc], tf = tf, LARGE_TF
+                entry = number + endings[tf]
+            long = find_long(term)
+            if long is not None:
+                long += entry
+            elif (short := find_or_start(term, entry)) is not entry:
+                if len(short) < _SHORT_LIST:
+                    lists[term] = short + entry
+                else:
+                    growing[term] = bytearray(short + entry)
+    while growing:
+        term, long = growing.popitem()
+        lists[term] = bytes(long)
+    return batch
 
-    def clear(self, hints: Mapping[int, Iterable[str]]) -> None:
-        """Take every term out of these documents.
 
-        Each comes with the terms it probably holds. Whatever they miss shows as a length above 0,
-        and is found by a pass over all the lists.
-        """
-        for doc, terms in hints.items():
-            self._discard(doc, terms)
-        left = {doc for doc in hints if self.lengths[doc]}
-        if len(left) > 16:
-            self._rewrite([-1 if doc in left else doc for doc in range(len(self.lengths))])
-        else:
-            for doc in left:
-                needle = doc.to_bytes(3, sys.byteorder)
-                self._discard(doc, [term for term, data in self.lists.items() if needle in data])
-        for doc in hints:
-            self.lengths[doc] = self.peaks[doc] = 0
+def is_column(data: bytes) -> bool:
+    """If so, `data[doc]` is that document's tf."""
+    return not data[-1]
 
-    def keep(self, docs: Sequence[int]) -> None:
-        """Keep only these documents, given ascending, and renumber them from 0."""
-        numbers = [-1] * len(self.lengths)
-        for number, doc in enumerate(docs):
-            numbers[doc] = number
-        self._rewrite(numbers)
-        self.lengths = array("Q", map(self.lengths.__getitem__, docs))
-        self.peaks = bytearray(map(self.peaks.__getitem__, docs))
 
-    def _editable(self, term: str) -> bytearray:
-        data = self.lists.get(term, b"")
-        if not isinstance(data, bytearray):
-            data = self.lists[term] = bytearray(data)
-        return data
+def count(data: bytes) -> int:
+    """How many documents hold the term."""
+    return len(data) // 5 if data[-1] else int.from_bytes(data[-5:], "little")
 
-    def _discard(self, doc: int, terms: Iterable[str]) -> None:
-        for term in terms:
-            tf = self.tf(term, doc)
-            if not tf:
-                continue
-            self.lengths[doc] -= tf
-            self.count -= 1
-            at = 4 * bisect_left(self.entries(term), doc << 8)
-            del self._editable(term)[at : at + 4]
-            if not self.lists[term]:
-                del self.lists[term]
-            if tf >= LARGE_TF:
-                del self.large[term][doc]
-                if not self.large[term]:
-                    del self.large[term]
 
-    def _rewrite(self, numbers: Sequence[int]) -> None:
-        """Move each document to `numbers[document]`, or drop it where that is -1."""
-        bases = [number << 8 for number in numbers]
-        lists: dict[str, bytes | bytearray] = {}
-        for term in self.lists:
-            kept = [base | e & 255 for e in self.entries(term) if (base := bases[e >> 8]) >= 0]
-            if kept:
-                lists[term] = array("I", kept).tobytes()
-        large = {
-            term: {numbers[doc]: tf for doc, tf in tfs.items() if numbers[doc] >= 0}
-            for term, tfs in self.large.items()
-        }
-        self.lists, self.large = lists, {term: tfs for term, tfs in large.items() if tfs}
-        self.count = sum(map(len, lists.values())) // 4
+def column(data: bytes) -> tuple[bytes, bytes]:
+    """The tf and the grade of every document."""
+    slots = (len(data) - 5) // 2
+    return data[:slots], data[slots:-5]
+
+
+def unpack(data: bytes) -> tuple[array[int], bytes, bytes]:
+    """The documents that hold the term, ascending, and the tf and the grade of each."""
+    if not data[-1]:
+        tfs, grades = column(data)
+        docs = array("I", compress(range(len(tfs)), tfs))
+        return docs, tfs.translate(None, b"\0"), grades.translate(None, b"\0")
+    numbers = bytearray(len(data) // 5 * 4)
+    numbers[0::4], numbers[1::4], numbers[2::4] = data[0::5], data[1::5], data[2::5]
+    docs = array("I", numbers)
+    if sys.byteorder == "big":
+        docs.byteswap()
+    return docs, data[4::5], data[3::5]
+
+
+def pack(docs: Sequence[int], tfs: bytes, lengths: Sequence[int]) -> bytes:
+    """A list, from documents and tfs. `lengths` has every document's."""
+    numbers, data = array("I", docs), bytearray(5 * len(tfs))
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    raw = numbers.tobytes()
+    data[0::5], data[1::5], data[2::5], data[4::5] = raw[0::4], raw[1::4], raw[2::4], tfs
+    data[3::5] = bytes(map(getitem, map(grades_at, map(lengths.__getitem__, docs)), tfs))
+    return bytes(data)
+
+
+def shifted(data: bytes, by: int) -> bytes:
+    """A list with `by` added to each document's number."""
+    ones = int.from_bytes(b"\1\0\0\0\0" * (len(data) // 5), "little")
+    return (int.from_bytes(data, "little") + by * ones).to_bytes(len(data), "little")
+
+
+def joined(data: bytes, later: bytes, slots: int) -> bytes:
+    """`data` and a list of later documents, in the form that suits a segment of `slots`."""
+    if data and is_column(data):
+        if not later and len(data) == 2 * slots + 5:
+            return data
+        total = count(data)
+        tfs, grades = [bytearray(part.ljust(slots, b"\0")) for part in column(data)]
+    else:
+        later = data + later
+        if len(later) < _column_from(slots):
+            return later
+        total, tfs, grades = 0, bytearray(slots), bytearray(slots)
+    if later:
+        for doc, tf, grade in zip(*unpack(later)):
+            tfs[doc] = tf
+            grades[doc] = grade
+    return b"".join((tfs, grades, (total + len(later) // 5).to_bytes(5, "little")))
+
+
+def _column_from(slots: int) -> int:
+    """The size in bytes from which a list is better off as a column."""
+    return 5 * max(_COLUMN_LEAST, slots // COLUMN_SHARE)
+
+
+def long_ones(lists: Mapping[str, bytes], slots: int) -> list[str]:
+    """The terms that have a column, or should get one, and perhaps a few more."""
+    least = min(_column_from(slots), 2 * slots)
+    return list(compress(lists, map(least.__le__, map(len, lists.values()))))
+
+
+def commonest(lists: Mapping[str, bytes], least: int) -> list[str]:
+    """The terms in about this many documents or more, commonest first."""
+    terms = compress(lists, map((5 * least).__le__, map(len, lists.values())))
+    return sorted(terms, key=lambda term: -count(lists[term]))
+
+
+def perhaps_holding(lists: Mapping[str, bytes], docs: AbstractSet[int]) -> list[str]:
+    """The terms of these documents, and others where ruling them out would not pay."""
+    if len(docs) > 8:
+        return list(lists)
+    needles = [doc.to_bytes(3, "little") for doc in docs]
+    found = [[term for term, data in lists.items() if n in data or not data[-1]] for n in needles]
+    return list(set().union(*found))
+
+
+def without(data: bytes, dead: AbstractSet[int], span: tuple[int, int]) -> tuple[bytes, int]:
+    """What is left without these documents, whose lowest and highest are `span`; and their tf."""
+    if is_column(data):
+        gone = [doc for doc in dead if data[doc]]
+        left, slots, edited = count(data) - len(gone), (len(data) - 5) // 2, bytearray(data)
+        for doc in gone:
+            edited[doc] = edited[slots + doc] = 0
+        edited[-5:] = max(left, 0).to_bytes(5, "little")
+        return bytes(edited) if left > 0 else b"", sum([data[doc] for doc in gone])
+    docs, tfs, _ = unpack(data)
+    near = range(bisect_left(docs, span[0]), bisect_right(docs, span[1]))
+    gone = list(compress(near, map(dead.__contains__, docs[near.start : near.stop])))
+    kept = [data[5 * a + 5 : 5 * b] for a, b in zip([-1, *gone], [*gone, len(docs)])]
+    return b"".join(kept), sum([tfs[at] for at in gone])
+
+
+def is_sound(data: bytes, slots: int) -> bool:
+    """Whether bytes from a file can be searched without an error."""
+    if data and is_column(data):
+        return len(data) == 2 * slots + 5 and 0 < count(data) <= slots
+    if not data or len(data) % 5:
+        return False
+    docs, tfs, _ = unpack(data)
+    return max(docs) < slots and 0 not in tfs

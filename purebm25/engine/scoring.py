@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from math import fsum, log
 from numbers import Real
-from typing import Callable, Iterable
+from typing import Any, Callable, Iterable
 
 DEFAULT_K1 = 0.9
 DEFAULT_B = 0.5
@@ -48,6 +48,21 @@ class Scoring:
         self.b = _number("b", b, most=1)
         self.delta = None if delta is None else _number("delta", delta)
         self.epsilon = _number("epsilon", epsilon)
+        # Every variant's tf part is gain * (tf / (tf + saturation * length factor) + lift).
+        self.gain, self.saturation, self.lift = 1.0, self.k1, 0.0
+        if variant == "bm25l":
+            delta = 0.5 if self.delta is None else self.delta
+            if self.k1 > 1e-100:  # at 0 the part is 1, and near it the lift would overflow
+                self.saturation = self.k1 + delta
+                self.gain, self.lift = (self.k1 + 1) * self.k1 / self.saturation, delta / self.k1
+        elif variant not in ("lucene", "robertson"):
+            self.gain = self.k1 + 1
+            if variant == "bm25+":
+                self.lift = (1.0 if self.delta is None else self.delta) / self.gain
+        self.largest_part = self.gain * (1 + self.lift)
+
+    def parameters(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("variant", "k1", "b", "delta", "epsilon")}
 
     def idf(self, size: int, df: int, mean_idf: float) -> float:
         """For a term in `df` of `size` documents. Only `okapi` goes below 0 and needs the mean."""
@@ -63,14 +78,11 @@ class Scoring:
     def length_factor(self, length: float, mean_length: float) -> float:
         return 1 - self.b + self.b * (length / mean_length if mean_length else 1)
 
-    def tf_parts(self, tfs: Iterable[int], length_factor: float) -> list[float]:
+    def tf_parts(self, tfs: Iterable[float], length_factor: float) -> list[float]:
         """The tf part for each tf above 0, in a document with this length factor."""
-        k1 = self.k1
-        if self.variant == "bm25l":
-            delta = 0.5 if self.delta is None else self.delta
-            shifted = [tf / length_factor + delta for tf in tfs]
-            return [(k1 + 1) * (c / (k1 + c)) for c in shifted]
-        gain = 1.0 if self.variant in ("lucene", "robertson") else k1 + 1
-        bonus = 0.0 if self.variant != "bm25+" else 1.0 if self.delta is None else self.delta
+        gain, norm, lift = self.gain, self.saturation * length_factor, self.lift
         # Dividing first makes every tf part equal at k1 = 0, so that ties stay ties.
-        return [gain * (tf / (tf + k1 * length_factor)) + bonus for tf in tfs]
+        return [gain * (tf / (tf + norm) + lift) for tf in tfs]
+
+    def tf_part(self, tf: float, length_factor: float) -> float:
+        return self.tf_parts([tf], length_factor)[0]

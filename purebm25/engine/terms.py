@@ -3,98 +3,91 @@
 from __future__ import annotations
 
 import sys
-from _thread import allocate_lock
 from array import array
-from collections import deque
-from typing import Iterable, Sequence
+from operator import attrgetter
+from typing import Sequence
 
-TERM_OVERHEAD = 340  # bytes of object headers and cache slots for one term, measured
-LANES_PART = 0.65  # of the cache; past it, terms that can do without lanes go without
+TERM_OVERHEAD = 330  # bytes of object headers and cache slots for one term, measured
+LANES_PART = 0.7  # of the cache; past it, terms that can do without lanes go without
 
 _UTF32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
 
 
 class Term:
-    """A posting list in the form that answers "what is the tf in this document?" fastest.
+    """One segment's postings in the form that answers "what is the tf in this document?" fastest.
 
     A *dense* term has a `column`, the tf of every document. A *sparse* one has `tfs`, and beside
     them `keys`, its documents as the characters of a string: `in` scans a short string several
-    times faster than `bisect` halves a list. `top`, `lanes` and `levels` belong to lanes.py.
+    times faster than `bisect` halves a list. lanes.py explains `lanes` and `levels`.
     """
 
-    __slots__ = ("column", "idf", "keys", "lanes", "levels", "tfs", "token", "top", "used")
+    __slots__ = "column due keys lanes levels limit size tfs token top uses".split()
 
-    def __init__(self, token: str, idf: float) -> None:
-        self.token, self.idf = token, idf
-        self.column: Sequence[int] = b""
+    def __init__(self, token: str, limit: float, top: int) -> None:
+        self.token = token
+        self.limit = limit  # the weight up to which its levels are bounds
+        self.top = top  # no level is higher
+        self.due = -1  # after how many uses it gets lanes
+        self.column: Sequence[int] | None = None
         self.tfs: Sequence[int] = b""
         self.keys = ""
         self.levels = b""
-        self.top = self.lanes = 0
-        self.used = False
+        self.lanes = self.uses = 0
+        self.size = TERM_OVERHEAD
 
-    def times(self, count: int) -> Term:
-        """What scores as `count` uses of this term. It has no levels."""
-        term = Term(self.token, self.idf * count)
-        term.column, term.tfs, term.keys = self.column, self.tfs, self.keys
-        return term
+    def __hash__(self) -> int:
+        return hash(self.token)
 
-    def size(self) -> int:
-        """About how many bytes this holds, apart from its lanes."""
-        held = self.column or self.tfs
-        tfs = len(held) * (8 if isinstance(held, array) else 1)
-        keys = len(self.keys) * (4 if self.keys[-1:] > "\uffff" else 2)
-        return TERM_OVERHEAD + tfs + keys + len(self.levels)
+    def __eq__(self, other: object) -> bool:  # a term may be made anew between two uses in a query
+        return isinstance(other, Term) and self.token == other.token
 
 
 def to_keys(docs: array[int]) -> str:
-    return docs.tobytes().decode(_UTF32, "surrogatepass")
+    return str(docs, _UTF32, "surrogatepass")
 
 
 def from_keys(keys: str) -> Sequence[int]:
     return array("I", keys.encode(_UTF32, "surrogatepass"))
 
 
-def scatter(docs: Iterable[int], values: Sequence[int], slots: int) -> bytearray | array[int]:
+def scatter(docs: Sequence[int], values: bytes, slots: int) -> bytearray:
     """One value per document, 0 where none is given."""
-    column = array("Q", bytes(8 * slots)) if isinstance(values, array) else bytearray(slots)
+    column = bytearray(slots)
     for doc, value in zip(docs, values):
         column[doc] = value
     return column
 
 
 class TermCache:
-    """Holds terms up to a budget in bytes. A term used since its last turn gets a second chance.
+    """Holds terms up to a budget in bytes, and then drops those that were used least.
 
-    Readers call `get` with no lock: a term is complete before it is put, and an evicted one stays
-    valid for whoever holds it.
+    It has no lock, so a fork cannot leave one held. A term is complete before it is put, and a
+    dropped one stays valid for whoever holds it. A race can only miscount, until the next drop.
     """
 
     def __init__(self, budget: int) -> None:
-        self.room = budget
-        self.lanes_room = int(budget * LANES_PART)
-        self._terms: dict[str, Term] = {}
-        self._queue: deque[Term] = deque()
-        self._lock = allocate_lock()
-        self.get = self._terms.get
+        self.budget = budget
+        self.terms: dict[str, Term] = {}
+        self.used = self.in_lanes = 0
+
+    def has_room_for_lanes(self) -> bool:
+        return self.in_lanes < self.budget * LANES_PART
 
     def put(self, term: Term) -> None:
-        with self._lock:
-            if self._terms.setdefault(term.token, term) is not term:
-                return
-            self._queue.append(term)
-            self._charge(term, 1)
-            chances = len(self._queue)  # finite, though readers keep marking terms as used
-            while self.room < 0:
-                oldest = self._queue.popleft()
-                if oldest.used and chances:
-                    oldest.used = False
-                    chances -= 1
-                    self._queue.append(oldest)
-                else:
-                    self._charge(self._terms.pop(oldest.token), -1)
+        if old := self.terms.get(term.token):
+            self._charge(old, -1)
+        self.terms[term.token] = term
+        self._charge(term, 1)
+        if self.used > self.budget:
+            terms = sorted(self.terms.copy().values(), key=attrgetter("uses"), reverse=True)
+            self.terms, self.used, self.in_lanes = {}, 0, 0
+            for term in terms:
+                if self.used + term.size <= self.budget * 0.8:
+                    term.uses //= 2
+                    self.terms[term.token] = term
+                    self._charge(term, 1)
 
     def _charge(self, term: Term, sign: int) -> None:
-        lanes = term.lanes.bit_length() * 2 // 15  # CPython keeps 30 bits in 4 bytes
-        self.lanes_room -= sign * lanes
-        self.room -= sign * (lanes + term.size())
+        self.used += sign * term.size
+        if term.lanes:
+            self.in_lanes += sign * term.size

@@ -7,23 +7,28 @@ import stat
 from contextlib import suppress
 from typing import Iterable
 
+from .locking import beside, is_stream, turn
 
-def write(path: str | os.PathLike[str], pieces: Iterable[bytes]) -> None:
-    try:
-        old: os.stat_result | None = os.stat(path)
-    except FileNotFoundError:
-        old = None
-    if old and not stat.S_ISREG(old.st_mode):  # a pipe or device is written to, never replaced
+
+def write(path: str | os.PathLike[str], pieces: Iterable[bytes], permissions: int = 0o777) -> None:
+    """The file keeps its permission bits, but for any that `permissions` lacks."""
+    if is_stream(path):
         with open(path, "wb") as stream:
             stream.writelines(pieces)
-        return
+    else:
+        with turn(path):
+            _replace(path, pieces, permissions)
 
+
+def _replace(path: str | os.PathLike[str], pieces: Iterable[bytes], permissions: int) -> None:
     target = os.path.realpath(path)  # a symbolic link stays a link
-    folder = os.path.dirname(target)
-    temporary = os.path.join(folder, f".purebm25-{os.urandom(8).hex()}.tmp")
+    folder, temporary = os.path.dirname(target), beside(target, "tmp")
+    old = os.stat(target) if os.path.exists(target) else None
     # Until it has the old file's permissions, nobody else may open it.
-    mode = 0o600 if old else 0o666
+    mode = 0o600 if old else 0o666 & permissions
     try:
+        with suppress(FileNotFoundError):
+            os.remove(temporary)  # a killed writer's
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.writelines(pieces)
             file.flush()
@@ -31,7 +36,7 @@ def write(path: str | os.PathLike[str], pieces: Iterable[bytes]) -> None:
                 for owner in ((-1, old.st_gid), (old.st_uid, -1)):
                     with suppress(OSError, AttributeError):  # not allowed, or not on this system
                         os.chown(temporary, *owner)
-                os.chmod(temporary, stat.S_IMODE(old.st_mode))
+                os.chmod(temporary, stat.S_IMODE(old.st_mode) & permissions)
             os.fsync(file.fileno())
         os.replace(temporary, target)
     except BaseException as error:

@@ -1,71 +1,105 @@
-"""The envelope of an index file: magic number, format version, checksums and sized sections."""
+"""The envelope of an index file: a head, a directory, and named sections checked in blocks."""
 
 from __future__ import annotations
 
+import json
 import struct
 from binascii import crc32
-from io import SEEK_END, BytesIO
-from typing import IO, Sequence
+from functools import lru_cache
+from typing import Any, Callable, Mapping
+
+from ..errors import IndexFileError, blaming, damaged
+from .codec import from_numbers, to_numbers
 
 MAGIC = b"\x89BM25\r\n\x1a"
-FORMAT = 1
+FORMAT = 2
+BLOCK = 8192  # bytes under one checksum
+HEAD_SIZE = 28
 
-_HEAD = struct.Struct("<8sIQI")  # magic, format, size of the body, checksum of the body
+_HEAD = struct.Struct("<8sIQI")  # magic, format, size of the body, checksum of the directory
 _CHECKSUM = struct.Struct("<I")  # of the head, so that damage is not mistaken for a newer format
-_SIZE = struct.Struct("<Q")
+_SIZES = struct.Struct("<QQ")  # of the directory's two parts
+
+Read = Callable[[int, int], bytes]  # given a size and an offset, as os.pread is
 
 
-class IndexFileError(ValueError):
-    """The file is damaged, is not an index, or comes from a newer release."""
-
-
-def damaged(name: str, why: str) -> IndexFileError:
-    return IndexFileError(f"{name} is damaged ({why}); restore it or build the index again")
-
-
-def pack(sections: Sequence[bytes]) -> list[bytes]:
+def pack(sections: Mapping[str, bytes]) -> list[bytes]:
     """The pieces of a file, to be written in order."""
-    body = [piece for section in sections for piece in (_SIZE.pack(len(section)), section)]
-    checksum = 0
-    for piece in body:
-        checksum = crc32(piece, checksum)
-    head = _HEAD.pack(MAGIC, FORMAT, sum(map(len, body)), checksum)
-    return [head, _CHECKSUM.pack(crc32(head)), *body]
+    names = json.dumps({name: len(data) for name, data in sections.items()}).encode()
+    checksums = from_numbers("I", [c for data in sections.values() for c in _checksums(data)])
+    directory = _SIZES.pack(len(names), len(checksums)) + names + checksums
+    size = len(directory) + sum(map(len, sections.values()))
+    head = _HEAD.pack(MAGIC, FORMAT, size, crc32(directory))
+    return [head + _CHECKSUM.pack(crc32(head)), directory, *sections.values()]
 
 
-def unpack(file: IO[bytes], name: str) -> list[bytes]:
-    """The sections of a file. Nothing is allocated on the word of a size in it."""
-    head = file.read(_HEAD.size + _CHECKSUM.size)
-    if not isinstance(head, bytes):
-        raise TypeError(f'{name} is open as text; open it with mode "rb"')
+def read_head(head: bytes, file_size: int, name: str) -> tuple[int, int]:
+    """The format, and the checksum that follows the size."""
     if not head or not MAGIC.startswith(head[: len(MAGIC)]):
         raise IndexFileError(f"{name} is not a purebm25 index; give a file that `save` wrote")
-    if len(head) < _HEAD.size + _CHECKSUM.size:
+    if len(head) < HEAD_SIZE:
         raise damaged(name, "it is cut short")
     if (crc32(head[: _HEAD.size]),) != _CHECKSUM.unpack_from(head, _HEAD.size):
         raise damaged(name, "its header fails the checksum")
     _, version, size, checksum = _HEAD.unpack_from(head)
-    if version != FORMAT:
+    if not 1 <= version <= FORMAT:
         raise IndexFileError(
-            f"{name} is in format {version}, and this release reads format {FORMAT}; "
+            f"{name} is in format {version}, and this release reads up to format {FORMAT}; "
             "upgrade to a newer purebm25"
         )
-    if not file.seekable():
-        file = BytesIO(file.read())
-    start = file.tell()
-    left = file.seek(0, SEEK_END) - start
-    if left != size:
-        raise damaged(name, "it is cut short" if left < size else "it runs past its end")
-    file.seek(start)
-    sections, found = [], 0
-    while left:
-        prefix = file.read(_SIZE.size)
-        size = int.from_bytes(prefix, "little")
-        left -= _SIZE.size + size
-        if left < 0:
-            raise damaged(name, "a section is larger than the file")
-        sections.append(file.read(size))
-        found = crc32(sections[-1], crc32(prefix, found))
-    if found != checksum:
-        raise damaged(name, "it fails the checksum")
+    if file_size != HEAD_SIZE + size:
+        is_short = file_size < HEAD_SIZE + size
+        raise damaged(name, "it is cut short" if is_short else "it runs past its end")
+    return version, checksum
+
+
+def read_directory(read: Read, file_size: int, checksum: int, name: str) -> dict[str, Section]:
+    """Nothing is allocated on the word of a size in the file."""
+    sizes = read(_SIZES.size, HEAD_SIZE)
+    names_size, checksums_size = _SIZES.unpack(sizes.ljust(_SIZES.size, b"\xff"))
+    start = HEAD_SIZE + _SIZES.size + names_size + checksums_size
+    rest = read(names_size + checksums_size, HEAD_SIZE + _SIZES.size) if start <= file_size else b""
+    if start > file_size or crc32(rest, crc32(sizes)) != checksum:
+        raise damaged(name, "its directory fails the checksum")
+    sections, block = {}, 0
+    with blaming(name):
+        checksums = to_numbers("I", rest[names_size:])
+        for key, size in json.loads(rest[:names_size]).items():
+            blocks = len(range(0, size, BLOCK))
+            if size < 0 or start + size > file_size or block + blocks > len(checksums):
+                raise ValueError("a section is larger than the file")
+            sections[key] = Section(read, start, size, checksums[block : block + blocks], name)
+            start, block = start + size, block + blocks
+        if start != file_size:
+            raise ValueError("the sections do not fill the file")
     return sections
+
+
+class Section:
+    """Slices as bytes do. No byte is handed out before its block has passed its checksum."""
+
+    def __init__(self, read: Read, start: int, size: int, checksums: Any, name: str) -> None:
+        def blocks(first: int, end: int) -> bytes:
+            wanted = min(size, end * BLOCK) - first * BLOCK
+            data = read(wanted, start + first * BLOCK)
+            if len(data) != wanted or _checksums(data) != checksums[first:end].tolist():
+                raise damaged(name, "it fails a checksum, or was cut short or rewritten in place")
+            return data
+
+        self._size, self._blocks, self._recent_block = size, blocks, lru_cache(128)(blocks)
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, part: slice) -> bytes:
+        start, stop, _ = part.indices(self._size)
+        if stop <= start:
+            return b""
+        first, end = start // BLOCK, (stop - 1) // BLOCK + 1
+        data = (self._recent_block if end - first == 1 else self._blocks)(first, end)
+        return data[start - first * BLOCK : stop - first * BLOCK]
+
+
+def _checksums(data: bytes) -> list[int]:
+    view = memoryview(data)
+    return [crc32(view[at : at + BLOCK]) for at in range(0, len(data), BLOCK)]

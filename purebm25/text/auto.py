@@ -15,19 +15,14 @@ from . import english, korean, languages
 from .characters import fold_case, normalize, origins, shape
 from .chunks import PUNCTUATION, chunks
 from .memo import Memo
-from .plain import Located, Splitter
-from .runs import JOINER, MAX_WORD, WordTerms, default_word_terms, runs
+from .scripts import MAX_WORD, WordTerms, default_word_terms, runs
+from .splitter import Located, Splitter
 
 DOCUMENT_CACHE = 90_000  # chunks, which come to some 18 MB
 QUERY_CACHE = 25_000
 
 _HANGUL = re.compile("[가-힣]+")
-_COUNTED = re.compile("([0-9]{1,99})([가-힣]+)")
-_GLOSSED = re.compile(r"([가-힣]+)[(·](\w+)")
-_ACCENTED_WORD = re.compile("[A-ZÀ-ÖА-Я]?[a-zß-öø-ÿа-я]{1,99}")
-_JOINED = re.compile(r"[A-Za-z0-9]+(?:[-_&][A-Za-z0-9]+)*|[0-9]+(?:\.[0-9]+)+")
-_PART = re.compile("[A-Z]?[a-z]+|[0-9]+|[A-Z]+?(?=[A-Z][a-z]{2})|[A-Z]+[a-z]*")
-_THOUSANDS = re.compile("[0-9]+(?:,[0-9]{3})+")
+_PLAIN_WORD = re.compile(f"[A-Za-z][a-z]{{0,{MAX_WORD - 1}}}")
 # With no spaces to go by, each is taken only where it is hardly ever part of another word.
 _CJK_QUESTION_WORDS = re.compile(
     "[为為]?什[么麼]|怎[么麼][样樣]?|怎[样樣]|如何|多少|哪(?!吒)[个個些里裡一]?|[谁誰]|[吗嗎呢](?=[?。]|$)"
@@ -38,10 +33,6 @@ _CJK_QUESTION_WORDS = re.compile(
 _GRAMMAR_CAPITALS = re.compile(
     r"^\W*(?!(?:May|Will) [A-Z\d]\w)[A-Z](?=[a-z]*(?:['’]\w+)?\s)|\bI(?=[\s'’]+[a-z])"
 )
-
-
-class _StopTerm(str):
-    """The term of an English stop word in a query."""
 
 
 class Auto(Splitter):
@@ -55,7 +46,6 @@ class Auto(Splitter):
         self._word_terms: WordTerms = default_word_terms
         if stemmer is not None:
             self._word_terms = lambda word: stemmer(word).split()
-        self._stem = stemmer or english.stem
         # A chunk's terms are kept as one string. Tuples of strings take twice the memory, and are
         # so scattered in it that reading them is slower than splitting afresh.
         self.documents = Memo(self._document_chunk, DOCUMENT_CACHE)
@@ -75,20 +65,15 @@ class Auto(Splitter):
         if text.isascii() and text.isupper() and len(text.split()) > 3:
             text = text.lower()
         words = _GRAMMAR_CAPITALS.sub(lambda match: match[0].lower(), text).split()
-        terms = list(chain.from_iterable(map(self.queries.__getitem__, words)))
-        if terms and _HANGUL.fullmatch(words[-1]) and (inside := self.queries[words[-1]]):
+        parsed = list(map(self.queries.__getitem__, words))
+        if words and _HANGUL.fullmatch(words[-1]) and (inside := parsed[-1][0]):
             # The last word of a keyword query is a bare noun, even if it ends like a particle.
-            terms += korean.terms(words[-1])[len(inside) :]
-        content = [term for term in terms if type(term) is not _StopTerm]
-        if len(content) < len(terms):
-            terms = list(map(str, terms))
-        extras = self._extras(text, terms)
-        if extras is not None:  # not English, so its stop words do not apply
-            return terms + extras
+            parsed.append((korean.terms(words[-1])[len(inside) :],) * 2)
+        terms, content = ([term for chunk in parsed for term in chunk[n]] for n in (0, 1))
+        if self._is_foreign(text, terms):  # so English stop words do not apply
+            return terms + languages.extras(terms)
         # With no other English around it, a stop word is a name: "it 보안".
-        if len(content) < len(terms) and any(term.isascii() for term in content):
-            return content
-        return terms
+        return content if any(map(str.isascii, content)) else terms
 
     def sure_terms(self, phrase: str) -> list[str]:
         return korean.sure_pairs(phrase)
@@ -118,68 +103,41 @@ class Auto(Splitter):
                         a, b = places[min(a, last)][0], places[min(b - 1, last)][1]
                     yield base + a, base + b, term
 
-    def _extras(self, text: str, terms: Sequence[str]) -> list[str] | None:
-        return languages.latin_extras(text, terms) if self.stemmer is None else None
+    def _is_foreign(self, text: str, terms: Sequence[str]) -> bool:
+        return self.stemmer is None and languages.is_foreign(text, terms)
 
     def _spaced_terms(self, text: str) -> str:
         return " ".join(map(self.documents.__getitem__, chunks(text)))
 
     def _finish(self, text: str, spaced_terms: str) -> list[str]:
         terms = spaced_terms.split()
-        terms += self._extras(text, terms) or ()
-        return terms
+        return terms + languages.extras(terms) if self._is_foreign(text, terms) else terms
 
     def _document_chunk(self, chunk: str) -> str:
-        # Most chunks are simple enough to need no parsing. These give what `runs` would.
-        if not chunk.isascii():
-            if _HANGUL.fullmatch(chunk):
-                return " ".join(korean.terms(chunk))
-            if counted := _COUNTED.fullmatch(chunk):
-                number, unit = counted.groups()
-                noun = "" if unit in korean.SUFFIXES else self.documents[unit]
-                return f"{number} {noun} {number}{unit[0]}"
-            if pair := _GLOSSED.fullmatch(chunk):
-                return f"{self.documents[pair[1]]} {self.documents[pair[2]]}"
-            if _ACCENTED_WORD.fullmatch(chunk):
-                return " ".join(self._word_terms(fold_case(chunk)))
-        elif len(chunk) <= MAX_WORD:
-            if chunk.isalpha():
-                if chunk.islower():
-                    return self._stem(chunk)
-                if chunk.istitle() or chunk.isupper():
-                    word = chunk.lower()
-                    return self.documents.get(word) or self._stem(word)
-            elif chunk.isdigit():
-                return chunk
-            if _JOINED.fullmatch(chunk):
-                whole = JOINER.sub("", chunk).lower()
-                terms = [*self._cached_word_terms(whole)] if whole[0].isalpha() else [whole]
-                if len(parts := _PART.findall(chunk)) > 1:
-                    terms += map(self.documents.__getitem__, parts)
-                return " ".join(terms)
-            if _THOUSANDS.fullmatch(chunk):
-                return chunk.replace(",", "")
-        found = runs(normalize(chunk), self._cached_word_terms)
-        return " ".join([" ".join(terms) for _, _, terms in found])
+        # Most chunks are one plain word, which needs no parsing.
+        if _HANGUL.fullmatch(chunk):
+            return " ".join(korean.terms(chunk))
+        if _PLAIN_WORD.fullmatch(chunk):
+            return " ".join(self._word_terms(chunk.lower()))
+        return " ".join([" ".join(run[2]) for run in runs(normalize(chunk), self._word_terms)])
 
-    def _cached_word_terms(self, word: str) -> Sequence[str]:
-        plain = word.isascii() and word.isalpha()
-        return (self.documents[word],) if plain else self._word_terms(word)
-
-    def _query_chunk(self, chunk: str) -> Sequence[str]:
+    def _query_chunk(self, chunk: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Its terms, and the same without those of English stop words."""
         clean = _CJK_QUESTION_WORDS.sub(" ", normalize(chunk))
         if fold_case(clean.strip(PUNCTUATION)) in self.stop_words:
-            return ()
+            return (), ()
         found: list[str] = []
+        content: list[str] = []
         for start, end, terms in runs(clean, self._word_terms):
             word = clean[start:end]
             if korean.is_question_word(word) or fold_case(word) in self.stop_words:
                 continue
-            if not _HANGUL.fullmatch(word):
-                found += map(_StopTerm, terms) if word in english.STOP_WORDS else terms
-            elif korean.stem(word) not in self.stop_words:
-                found += korean.terms(word, in_sentence=True)
-        return tuple(found)
+            if _HANGUL.fullmatch(word):
+                is_stopped = korean.stem(word) in self.stop_words
+                terms = () if is_stopped else korean.terms(word, in_sentence=True)
+            found += terms
+            content += () if word in english.STOP_WORDS else terms
+        return tuple(found), tuple(content)
 
 
 def _places_in_run(text: str, start: int, end: int, terms: set[str]) -> Iterator[Located]:

@@ -12,7 +12,7 @@ from typing import Iterable
 
 PUNCTUATION = ".,;:!?()\"'"
 
-# Beside Hangul, Chinese characters or marks, punctuation has more to say (see runs.py).
+# Beside Hangul, Chinese characters or marks, punctuation has more to say (see scripts.py).
 _NOT_LATIN = re.compile("[^\0-\u024f\u2010-\u201f]")
 # A point or comma that may be inside a name is held as a byte that UTF-8 lacks, while the others
 # become spaces, along with all the punctuation that no name has.

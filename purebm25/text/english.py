@@ -47,25 +47,15 @@ _BASE_FORMS = {
 # keeps a family together. The lengths spare rise and hour.
 _BRITISH = re.compile(r"(?:..[^aeiou](is)|..l(ys)|..[bdilmnv](our)|(?:cent|met|lit|theat|fib)(r))$")
 _AMERICAN = {"is": "ize", "ys": "yze", "our": "or", "r": "er"}
-_BRITISH_ENDINGS = frozenset(("is", "ys", "ur", "tr", "br"))
+_BRITISH_ENDINGS = ("is", "ys", "ur", "tr", "br")
+_MODEL_NAME = re.compile(r"\d[ey]s?$")  # as in x5e, where the letter is no suffix
 
 
 def stem(word: str) -> str:
-    word = _BASE_FORMS.get(word, word)
-    if word[-2:] in porter2.ENDINGS:
-        word = porter2.stem(word)
-    return _respelled(word) if word[-2:] in _BRITISH_ENDINGS else word
-
-
-def stems(words: list[str]) -> list[str]:
-    """`stem` for many words at once, which must be of letters only."""
-    found = porter2.stems(list(map(_BASE_FORMS.get, words, words)))
-    return [_respelled(word) if word[-2:] in _BRITISH_ENDINGS else word for word in found]
-
-
-def _respelled(word: str) -> str:
-    match = _BRITISH.search(word)
-    if not match:
-        return word
-    ending = match[match.lastindex or 0]
-    return porter2.stem(word[: -len(ending)] + _AMERICAN[ending])
+    if not word.isalpha() and _MODEL_NAME.search(word):
+        return word.rstrip("s")
+    word = porter2.stem(_BASE_FORMS.get(word, word))
+    if word.endswith(_BRITISH_ENDINGS) and (match := _BRITISH.search(word)):
+        ending = match[match.lastindex or 0]
+        return porter2.stem(word[: -len(ending)] + _AMERICAN[ending])
+    return word

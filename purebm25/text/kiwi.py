@@ -6,7 +6,7 @@ import re
 from _thread import allocate_lock
 from typing import Any, Iterable, Iterator
 
-from .plain import Located, Splitter
+from .splitter import Located, Splitter
 
 # Particles, endings, suffixes and punctuation. Tags may carry a suffix of their own, as in XSA-I.
 _NOT_CONTENT = ("J", "E", "XS", "SF", "SP", "SS", "SE", "SO", "SW")

@@ -8,8 +8,7 @@ shows more signs of another language than of English. Whole words are indexed ei
 from __future__ import annotations
 
 import re
-from itertools import filterfalse
-from typing import Iterable, Sequence
+from typing import Sequence
 
 _ACCENTED = re.compile("[à-öø-ɏẠ-ỹ]")
 _VIETNAMESE = re.compile("[ơưẠ-ỹ]|đ[à-úă]")
@@ -28,28 +27,22 @@ def beginnings(word: str) -> list[str]:
     return [word[:length] + "*" for length in (4, 6) if len(word) >= length]
 
 
-def is_plainly_english(text: str) -> bool:
-    return text.count(" the ") * 300 > len(text)
-
-
-def foreign_terms(terms: Iterable[str]) -> list[str]:
-    """A text has no extras unless it holds one of these. `terms` are all that it could hold."""
-    return [*_OTHER_WORDS, *filter(_ACCENTED.search, filterfalse(str.isascii, terms))]
-
-
-def latin_extras(text: str, terms: Sequence[str]) -> list[str] | None:
-    """The extra terms of a text with these terms, or None if it may well be English."""
-    if is_plainly_english(text):
-        return None
+def is_foreign(text: str, terms: Sequence[str]) -> bool:
+    """Whether a text with these terms shows more signs of another language than of English."""
+    if text.count(" the ") * 300 > len(text):
+        return False
     opening = terms[:60]
     letters = "".join(opening)
     signs = len(_OTHER_WORDS.intersection(opening))
     if not letters.isascii():
         signs += len(_ACCENTED.findall(letters))
-    if not signs or signs <= sum(map(_ENGLISH_WORDS.__contains__, opening)):
-        return None
+    return signs > 0 and signs > sum(map(_ENGLISH_WORDS.__contains__, opening))
+
+
+def extras(terms: Sequence[str]) -> list[str]:
+    """The extra terms of a foreign text."""
     words = [term for term in terms if term.isascii() and term.isalpha()]
-    if _VIETNAMESE.search(letters):
+    if _VIETNAMESE.search("".join(terms[:60])):
         # A word with accents gave two terms, bare and as written. The others get a second too.
         plain = [a + "=" for a, b in zip(terms, [*terms[1:], ""]) if (a + b).isascii()]
         return plain + [f"{first} {second}" for first, second in zip(words, words[1:])]

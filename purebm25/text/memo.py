@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import islice
 from typing import Callable, Dict, TypeVar
 
 V = TypeVar("V")
@@ -28,10 +27,3 @@ class Memo(Dict[str, V]):
                 self.clear()
             self[key] = value
         return value
-
-    def keep(self, known: dict[str, V]) -> None:
-        """Take values that were worked out another way."""
-        if len(self) + len(known) > self.limit:
-            self.clear()
-        short = (item for item in known.items() if len(item[0]) <= _MAX_KEY)
-        self.update(islice(short, self.limit))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Iterator
+
 from .characters import fold_case, normalize, shape
 
 _IN_WORD = ("a", "0", "m")  # kinds of character that continue a word written with spaces
@@ -11,24 +13,39 @@ def comparable(text: str) -> str:
     return fold_case(normalize(text)).replace("’", "'")
 
 
-def contains(text: str, phrase: str) -> bool:
-    """Both must be `comparable`. A phrase cannot start or end inside a word written with spaces.
+class Phrase:
+    """It cannot start or end inside a word written with spaces.
 
     Korean, Japanese, Chinese and Thai join words to their neighbours, so there it can.
     """
-    words = phrase.split()
-    if not all(word in text for word in words):
+
+    def __init__(self, given: str) -> None:
+        self.given, self.words = given, comparable(given).split()
+        self.text = " ".join(self.words)
+
+    def is_in(self, text: str) -> bool:
+        """`text` must be `comparable`."""
+        if not all(word in text for word in set(self.words)):
+            return False
+        text, first, last = " ".join(text.split()), self.text[0], self.text[-1]
+        for start in _occurrences(self.text, text):
+            end = start + len(self.text)
+            starts_inside = start and _continues(text[start - 1], first)
+            is_other_name = shape(last) == "a" and text.startswith(("++", "#"), end)  # C and C++
+            if not (starts_inside or is_other_name or _continues(last, text[end : end + 1])):
+                return True
         return False
-    text, phrase = " ".join(text.split()), " ".join(words)
-    at = text.find(phrase)
+
+
+def _occurrences(phrase: str, text: str) -> Iterator[int]:
+    """In linear time: once two overlap, the next needs only the characters that are new."""
+    at, step = text.find(phrase), len(phrase)
     while at >= 0:
-        end = at + len(phrase)
-        starts_inside = at and _continues(text[at - 1], phrase[0])
-        is_other_name = shape(phrase[-1]) == "a" and text.startswith(("++", "#"), end)  # C and C++
-        if not (starts_inside or is_other_name or _continues(phrase[-1], text[end : end + 1])):
-            return True
-        at = text.find(phrase, at + 1)
-    return False
+        yield at
+        if step >= len(phrase) or not text.startswith(phrase[-step:], at + len(phrase)):
+            step = text.find(phrase, at + 1) - at
+        at += step
+        step = step if step > 0 else len(phrase)
 
 
 def _continues(left: str, right: str) -> bool:

@@ -1,21 +1,19 @@
-"""The Porter2 English stemmer, as described for Snowball 2.2 at snowballstem.org.
+"""The Porter2 English stemmer, step by step as described for Snowball 2.2 at snowballstem.org.
 
-Each step is one substitution over any number of words. They are spelled backwards, a word to a
-line, so that a suffix is what follows a line break and the rest of its word can be looked ahead at.
-Capitals keep letters from the rules, such as a y that acts as a consonant.
+R1 is the part of a word after its first vowel-then-consonant, and R2 the same part of R1. Here
+each is the position where it starts. A y that acts as a consonant is held as Y.
 """
 
 from __future__ import annotations
 
 import re
-from typing import Any, Iterable
 
 _EXCEPTIONS = {
     "skis": "ski", "skies": "sky", "dying": "die", "lying": "lie", "tying": "tie", "idly": "idl",
     "gently": "gentl", "ugly": "ugli", "early": "earli", "only": "onli", "singly": "singl",
     **{word: word for word in ("sky", "news", "howe", "atlas", "cosmos", "bias", "andes")},
 }  # fmt: skip
-_DONE_AFTER_PLURAL = "inning outing canning herring earring proceed exceed succeed".split()
+_DONE_AFTER_1A = frozenset("inning outing canning herring earring proceed exceed succeed".split())
 _STEP_2 = {
     "tional": "tion", "enci": "ence", "anci": "ance", "abli": "able", "entli": "ent",
     "izer": "ize", "ization": "ize", "ational": "ate", "ation": "ate", "ator": "ate",
@@ -27,91 +25,85 @@ _STEP_3 = {
     "tional": "tion", "ational": "ate", "alize": "al", "icate": "ic", "iciti": "ic", "ical": "ic",
     "ful": "", "ness": "", "ative": "",
 }  # fmt: skip
-_STEP_4 = "al ance ence er ic able ible ant ement ment ent ism ate iti ous ive ize ion".split()
-
-# No rule changes a word of letters that ends otherwise.
-ENDINGS = frozenset(
-    [suffix[-2:] for suffix in (*_STEP_2, *_STEP_3, *_STEP_4, "ed", "ing", "ll")]
-    + [a + b for a in "abcdefghijklmnopqrstuvwxyz" for b in "sey"]
+_STEP_4 = dict.fromkeys(
+    "al ance ence er ic able ible ant ement ment ent ism ate iti ous ive ize ion".split(), ""
 )
+_ONLY_AFTER = {"ogi": "l", "li": "cdeghkmnrt", "ion": "st"}
+SUFFIXES = (*_STEP_2, *_STEP_3, *_STEP_4)
 
-_V, _C = "[aeiouy]", "[^aeiouy\n]"
-_HAS_VOWEL = f"(?={_C}*{_V})"
-_SHORT_SYLLABLE = f"(?:[^aeiouywxY\n]{_V}{_C}|{_C}{_V}\n)"
-# A suffix is in R1 if a vowel and then a consonant come before it, and in R2 if two such pairs do.
-# The first vowel of gener-, commun- and arsen- does not count.
-_PAIR, _FIRST = f"{_V}*{_C}+{_V}", "(?!(?<=rene)g\n|(?<=nummo)c\n|(?<=nesra)\n)"
-_R1, _R2 = f"(?={_PAIR}{_FIRST})", f"(?={_PAIR}{_PAIR}{_FIRST})"
-_SHORT_WORD = f"(?={_SHORT_SYLLABLE}){_R1}(?!.{_R1})"  # it has nothing in R1
-_ONLY_IF = {"ogi": "(?=l)", "li": "(?=[cdeghkmnrt])", "ion": "(?=[st])", "ative": _R2}
-
-
-def _backwards(words: Iterable[str]) -> str:
-    return "|".join(word[::-1] for word in words)
-
-
-def _longest(suffixes: Iterable[str]) -> str:
-    """A step looks only at the longest of its suffixes, whether or not it may replace that one."""
-    options = []
-    for suffix in suffixes:
-        longer = [s[: -len(suffix)] for s in suffixes if s != suffix and s.endswith(suffix)]
-        alone = f"(?!{_backwards(longer)})" if longer else ""
-        options.append(suffix[::-1] + alone + _ONLY_IF.get(suffix, ""))
-    return f"(?:{'|'.join(options)})"
-
-
-def _replacing(table: dict[str, str]) -> tuple[str, Any]:
-    lines = {"\n" + old[::-1]: "\n" + new[::-1] for old, new in table.items()}
-    return _longest(table) + _R1, lambda match: lines[match[0]]
-
-
-_RULES: list[tuple[str, Any]] = [
-    # 1a: caress(es), poni(es), tie(s), cat(s)
-    (f"(?:se(?=ss)|[sd]e(?=i..)|[sd](?=ei)|s(?![us])(?=.{_C}*{_V}))", "\n"),
-    # 1b
-    (
-        f"(?=[dgy])(?!(?:{_backwards(_DONE_AFTER_PLURAL)})\n)(?:yl)?"
-        f"(?:d(?=ee{_R1})"  # agree(d)
-        f"|(?:de(?!e)|gni){_HAS_VOWEL}"  # play(ed), play(ing)
-        "(?:([bdfgmnprt])(?=\\1)"  # hop(ping)
-        f"|(?=ta|lb|zi|{_SHORT_WORD})())?)",  # relat(ed) and hop(ing), which get an e back
-        lambda match: "\ne" if match.lastindex == 2 else "\n",
-    ),
-    # 1c: cry becomes cri
-    (f"y(?={_C}.)", "\ni"),
-    _replacing(_STEP_2),
-    _replacing(_STEP_3),
-    (_longest(_STEP_4) + _R2, "\n"),
-    # 5: debat(e), control(l)
-    (f"(?:e(?:{_R2}|{_R1}(?!{_SHORT_SYLLABLE}))|l(?=l){_R2})", "\n"),
-]
-_STEPS = [(re.compile("\n" + suffix).sub, replacement) for suffix, replacement in _RULES]
-_KEPT = {word: stem.upper() for word, stem in _EXCEPTIONS.items()}
-_MODEL_LETTER = re.compile("(?<=[0-9])[ey](?=s?$)")  # as of the model x5e, and so no suffix
-_CONSONANT_Y = re.compile("y(?<=[aeiouy\n]y)y?")
-
-
-def stems(words: list[str]) -> list[str]:
-    """`stem` for many words of letters only, in a third of the time."""
-    return _stem_lines("\n".join(map(_KEPT.get, words, words))).split("\n") if words else []
+_VOWELS = frozenset("aeiouy")
+_DOUBLES = ("bb", "dd", "ff", "gg", "mm", "nn", "pp", "rr", "tt")
+_CONSONANT_Y = re.compile("(^|[aeiouy])y")
+_REGION = "[^aeiouy]*[aeiouy]+[^aeiouy]"
+_REGIONS = re.compile(f"(gener|commun|arsen|{_REGION}|.*)({_REGION}|.*)")
+_SHORT_SYLLABLE = re.compile("(?:[^aeiouy][aeiouy][^aeiouywxY]|^[aeiouy][^aeiouy])$")
 
 
 def stem(word: str) -> str:
     """The stem of a lower-case word."""
-    if word.isalpha():
-        word = _KEPT.get(word, word)
-    elif "'" in word and len(word) > 2:
-        word = re.sub("^'|'(s'?)?$", "", word)
-    else:
-        word = _MODEL_LETTER.sub(lambda match: match[0].upper(), word)
-    return _stem_lines(word)
+    if len(word) <= 2 or word in _EXCEPTIONS:
+        return _EXCEPTIONS.get(word, word)
+    if "'" in word:
+        word = re.sub("^'|'(s'?)?$", "", word)  # and step 0
+    if "y" in word:
+        word = _CONSONANT_Y.sub(lambda match: match[1] + "Y", word)
+    regions: re.Match[str] = _REGIONS.match(word)  # type: ignore[assignment]
+    r1, r2 = regions.end(1), regions.end(2)
+
+    word = _step_1a(word)
+    if word not in _DONE_AFTER_1A:
+        word = _step_1c(_step_1b(word, r1))
+        if word.endswith(SUFFIXES):
+            word = _replace_longest(word, _STEP_2, r1)
+            word = _replace_longest(word, _STEP_3, r2 if word.endswith("ative") else r1)
+            word = _replace_longest(word, _STEP_4, r2)
+        word = _step_5(word, r1, r2)
+    return word.replace("Y", "y")
 
 
-def _stem_lines(lines: str) -> str:
-    lines = f"\n{lines}\n"
-    if "y" in lines:
-        lines = _CONSONANT_Y.sub(lambda match: match[0].capitalize(), lines)
-    lines = lines[::-1]
-    for substitute, replacement in _STEPS:
-        lines = substitute(replacement, lines)
-    return lines[-2:0:-1].lower()
+def _step_1a(word: str) -> str:
+    if word.endswith("sses"):
+        return word[:-2]
+    if word.endswith(("ied", "ies")):
+        return word[:-2] if len(word) > 4 else word[:-1]
+    if word[-1:] == "s" and not word.endswith(("us", "ss")) and not _VOWELS.isdisjoint(word[:-2]):
+        return word[:-1]
+    return word
+
+
+def _step_1b(word: str, r1: int) -> str:
+    if not word.endswith(("ed", "edly", "ing", "ingly")):
+        return word
+    root = word[:-2] if word.endswith("ly") else word
+    if root.endswith("eed"):
+        return root[:-1] if len(root) - 3 >= r1 else word
+    root = root[:-2] if root.endswith("ed") else root[:-3]
+    if _VOWELS.isdisjoint(root):
+        return word
+    if root.endswith(_DOUBLES):
+        return root[:-1]
+    is_short = len(root) <= r1 and _SHORT_SYLLABLE.search(root)
+    return root + "e" if root.endswith(("at", "bl", "iz")) or is_short else root
+
+
+def _step_1c(word: str) -> str:
+    if len(word) > 2 and word[-1] in "yY" and word[-2] not in _VOWELS:
+        return word[:-1] + "i"
+    return word
+
+
+def _replace_longest(word: str, table: dict[str, str], region: int) -> str:
+    """Steps 2 to 4. Each looks only at its longest suffix, whether or not it may replace it."""
+    for cut in range(max(0, len(word) - 7), len(word) - 1):
+        suffix = word[cut:]
+        if suffix in table:
+            may_follow = suffix not in _ONLY_AFTER or word[cut - 1] in _ONLY_AFTER[suffix]
+            return word[:cut] + table[suffix] if cut >= region and may_follow else word
+    return word
+
+
+def _step_5(word: str, r1: int, r2: int) -> str:
+    last = len(word) - 1
+    if word[-1:] == "e" and (last >= r2 or (last >= r1 and not _SHORT_SYLLABLE.search(word[:-1]))):
+        return word[:-1]
+    return word[:-1] if word.endswith("ll") and last >= r2 else word

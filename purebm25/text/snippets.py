@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from typing import Mapping, NamedTuple, Sequence
 
-from .plain import Located
+from .splitter import Located
 
 
 class Snippet(NamedTuple):
@@ -18,7 +18,7 @@ class Snippet(NamedTuple):
     spans: list[tuple[int, int]]
 
 
-def telling(places: list[Located], terms: Sequence[str]) -> list[Located]:
+def without_lone_letters(places: list[Located], terms: Sequence[str]) -> list[Located]:
     """Without lone letters of longer query words (the 도 of 도서관), unless that leaves none."""
     # A Chinese character means something alone. A Thai letter, kana or Hangul syllable does not.
     letters = {letter for term in terms if len(term) > 1 for letter in term}

@@ -7,14 +7,13 @@ from contextlib import suppress
 from typing import Any, Callable, Iterable, Mapping, Sequence, Union
 
 from .auto import Auto
-from .plain import Bigram, Custom, Located, Splitter, Stemmed, Whitespace, Word
-from .vocabulary import Vocabulary
+from .simple import Bigram, Custom, Stemmed, Whitespace, Word
+from .splitter import Located, Splitter
 
-NAMES = ("auto", "word", "whitespace", "bigram", "kiwi", "kiwi-content")
-
-# Raise this whenever a built-in tokenizer cuts any document differently. Saved indexes then
-# re-tokenize their text on loading.
-REVISION = 1
+# Raise a tokenizer's revision whenever it cuts any document differently. Indexes that were saved
+# with it then re-tokenize their text on loading.
+REVISIONS = {"auto": 1, "word": 1, "whitespace": 1, "bigram": 1, "kiwi": 1, "kiwi-content": 1}
+NAMES = tuple(REVISIONS)
 _PROBE = "The quick dogs' Café ran, 1,000.5 km! 도서관에서 책을 빌렸다. 黒い猫 parseHttp C++ Книги"
 
 TokenizerLike = Union[str, Callable[[str], Iterable[str]]]
@@ -60,7 +59,7 @@ class Tokenizer:
         self.base, self.stemmer = base, stemmer
         self.name = base if isinstance(base, str) else "callable"
         self.stop_words = frozenset(strings("stop_words", stop_words))
-        self.synonyms = {
+        self._synonyms = {
             word: strings("a synonym", (synonyms or {})[word])
             for word in strings("a synonym", synonyms or ())
         }
@@ -73,8 +72,12 @@ class Tokenizer:
             self._cut_terms |= {terms[0] for terms in alone if len(terms) == 1}
         self._expansions = [
             (set(self._split.plain_terms(word)), self._split.plain_terms(" ".join(others)))
-            for word, others in self.synonyms.items()
+            for word, others in self._synonyms.items()
         ]
+
+    @property
+    def synonyms(self) -> dict[str, list[str]]:
+        return {word: others[:] for word, others in self._synonyms.items()}
 
     def __call__(self, text: str) -> list[str]:
         """The terms that a document with this text is indexed under."""
@@ -106,11 +109,16 @@ class Tokenizer:
         """Some terms that every text holding this normalised phrase is sure to have."""
         return self._split.sure_terms(phrase)
 
-    def for_english(self) -> Vocabulary | None:
-        """A quicker way to what `many` gives for English, unless the user has changed that."""
-        if isinstance(self._split, Auto) and self.stemmer is None and type(self) is Tokenizer:
-            return Vocabulary(self._split)
-        return None
+    def adapted(self, stop_words: Any = None, synonyms: Any = None) -> Tokenizer:
+        """A tokenizer with other stop words or synonyms, which touch only queries."""
+        stop_words = self.stop_words if stop_words is None else stop_words
+        synonyms = self.synonyms if synonyms is None else synonyms
+        return Tokenizer(self.base, stop_words=stop_words, stemmer=self.stemmer, synonyms=synonyms)
+
+    def suits_processes(self) -> bool:
+        """A user's code may not survive the trip, and Kiwi has threads of its own."""
+        is_ours = type(self) is Tokenizer and self.stemmer is None and self.name in NAMES
+        return is_ours and not self.name.startswith("kiwi")
 
     def release(self) -> None:
         """Free the cache of words, which pays only while many documents are being read."""
@@ -121,16 +129,16 @@ class Tokenizer:
         if not isinstance(self.base, str):
             return ""
         probe = Tokenizer(self.base)(_PROBE)
-        return f"{REVISION}/{self._split.version}/{_checksum([probe])}"
+        return f"{REVISIONS[self.base]}/{self._split.version}/{_checksum([probe])}"
 
-    def user_fingerprint(self, samples: Sequence[str]) -> str:
+    def user_fingerprint(self, samples: Callable[[], Sequence[str]]) -> str:
         """Changes with what the user's own functions make of these texts. Empty without any."""
         if isinstance(self.base, str) and self.stemmer is None:
             return ""
         split = _splitter(self.base if callable(self.base) else "whitespace")
         split = Stemmed(split, self.stemmer) if self.stemmer else split
         outputs = []
-        for text in (_PROBE, *samples):
+        for text in (_PROBE, *samples()):
             with suppress(Exception):  # a user's function need not accept every script
                 outputs.append(split(text.lower() if isinstance(self.base, str) else text))
         return _checksum(outputs)

@@ -75,7 +75,6 @@ class SearchTest(Commands):
         self.assert_fails("unknown command", "serach")
         self.assert_fails("k1 must be", "search", "tea", HANDBOOK, "--k1", "-1")
         self.assert_fails("invalid int", "search", "tea", HANDBOOK, "-k", "x")
-        self.assert_fails("'taem'", "search", "tea", HANDBOOK, "--where", "taem=x")
         self.assert_fails("'taem'", "search", "tea", HANDBOOK, "--field", "taem=2")
         self.assert_fails("'zebra'", "explain", "tea", HANDBOOK, "--id", "zebra")
 

@@ -6,7 +6,7 @@ from random import Random
 from unittest import mock
 
 from purebm25 import Index
-from purebm25.engine import ranker
+from purebm25.engine import grades, lanes, ranker
 
 from ..support import VARIANTS, Case, ids, plain_scores, random_corpus, random_tokens
 
@@ -73,6 +73,34 @@ class ExactTest(Case):
         for count in (3, 12, 60):
             self.check(index, docs, [term for doc in docs[:count] for term in doc])
 
+    def test_sums_of_frequent_terms_that_would_overflow_a_lane(self):
+        random = Random(10)
+        docs = [[f"f{n}" for n in range(40) if random.random() < 0.1] for _ in range(900)]
+        docs[5:9] = [[f"f{n}" for n in range(size)] * 9 for size in (12, 16, 25, 40)]
+        index = Index(docs, b=0)
+        for size in range(8, 41, 4):
+            self.check(index, docs, [f"f{n}" for n in range(size)], (1, 3))
+
+    def test_a_grade_bounds_every_tf_and_length_that_gets_it(self):
+        for length in (*range(1, 300), 1023, 1024, 5000, 10**6):
+            for tf in range(1, min(length, 255) + 1):
+                most, least = grades.GRADES[grades.grades_at(length)[tf]]
+                self.assertTrue(most >= tf and least <= length, (tf, length))
+        self.assertEqual(len(grades.GRADES), 256)
+
+    def test_bounds_stay_bounds_while_edits_move_the_statistics(self):
+        random = Random(11)
+        for growth in (1, 3, 40):
+            docs = random_corpus(random, 700)
+            index = Index(docs, k1=3, b=1)
+            queries = [random_tokens(random, 6, 300) for _ in range(8)]
+            for _ in range(6):
+                for query in queries:
+                    self.check(index, docs, query)
+                added = [["new"] * 15 * growth for _ in range(25)]
+                index.add(added)
+                docs += added
+
     def test_huge_tf_and_a_whole_document_as_the_query(self):
         docs = random_corpus(Random(5), 100)
         docs[3:6] = [["t1"] * 70_000 + ["x"] * 255, ["t1"] * 254, ["x"] * 256 + ["t2"]]
@@ -101,11 +129,11 @@ class ExactTest(Case):
         roomy = Index(docs)
         queries = [random_tokens(random, 8, 300) for _ in range(100)]
         expected = roomy.search_many(queries)
-        with mock.patch.multiple(ranker, CACHE_BASE=9000, CACHE_PER_POSTING=0):
+        with mock.patch.multiple(lanes, CACHE_BASE=9000, CACHE_PER_BYTE=0):
             cramped = Index(docs)
             self.assertEqual(cramped.search_many(queries), expected)
-        held = cramped._ranker().cache._terms.values()
-        self.assertTrue(0 < sum(term.size() for term in held) <= 9000)
+        held = cramped._versions.current().ranker().base_lanes.cache.terms.values()
+        self.assertTrue(0 < sum(term.size for term in held) <= 9000)
 
     def test_many_threads_on_one_cold_index(self):
         random = Random(8)
@@ -120,7 +148,7 @@ class ExactTest(Case):
             start.wait()
             results.append(index.search_many(queries))
 
-        with mock.patch.multiple(ranker, CACHE_BASE=20_000, CACHE_PER_POSTING=0):
+        with mock.patch.multiple(lanes, CACHE_BASE=20_000, CACHE_PER_BYTE=0):
             threads = [threading.Thread(target=read) for _ in range(8)]
             for thread in threads:
                 thread.start()

@@ -1,18 +1,18 @@
 import datetime
+import decimal
 import errno
 import io
 import json
 import os
 import stat
-import struct
 import subprocess
 import sys
 import unittest
+import uuid
 from binascii import crc32
 from unittest import mock
 
 from purebm25 import Index, IndexFileError, Tokenizer
-from purebm25.storage import container
 from purebm25.text import korean, tokenizer
 
 from ..support import ROOT, Case, ids
@@ -22,7 +22,7 @@ posix_only = unittest.skipUnless(os.name == "posix", "needs POSIX permissions an
 
 
 def sample():
-    """What fixtures/format-1.bm25 holds."""
+    """What each file in fixtures/ holds."""
     index = Index(
         [
             {
@@ -73,8 +73,45 @@ class RoundTripTest(Case):
         self.assertEqual(os.listdir(self.folder()), ["a.bm25"])
         self.assertEqual(len(loaded(saved(Index()))), 0)
 
-    def test_format_1(self):
-        self.assert_is_the_sample(Index.load(ROOT / "tests" / "fixtures" / "format-1.bm25"))
+    def test_every_format_opens_and_the_next_save_upgrades_it(self):
+        for version in (1, 2):
+            for read in (Index.load, Index.open):
+                with read(ROOT / "tests" / "fixtures" / f"format-{version}.bm25") as index:
+                    data = saved(index)
+                    self.assert_is_the_sample(index)
+                self.assertEqual((data[8], loaded(data).retokenized), (2, False))
+                self.assert_is_the_sample(loaded(data))
+
+    def test_dates_and_the_like_come_back_as_they_were(self):
+        when = datetime.datetime(2024, 1, 2, 3, 4, tzinfo=datetime.timezone.utc)
+        values = [when, when.date(), when.time(), decimal.Decimal("1.50"), uuid.UUID(int=5)]
+        index = loaded(saved(Index([{"text": "", "v": {"all": values}, "day": when.date()}])))
+        self.assertEqual(repr(index[0]["v"]), repr({"all": values}))
+        self.assertEqual(index.select({"day": when.date()}), [0])
+
+    def test_a_removed_integer_id_is_not_given_out_after_a_save(self):
+        index = Index({1: "tea"})
+        index.remove(1)
+        self.assertEqual(loaded(saved(index)).add(["a", "b"]), [0, 2])
+
+    def test_nothing_of_a_removed_document_stays_in_a_file_that_was_opened(self):
+        index = loaded(saved(Index([{"id": "zid", "text": "zebra", "k": "zmeta"}] + ["tea"] * 99)))
+        index.remove("zid")
+        self.assertNotRegex(saved(index), b"zebra|zid|zmeta")
+
+    def test_a_file_that_takes_short_writes(self):
+        class Slow(io.RawIOBase):
+            data, room = b"", 7
+
+            def write(self, data):
+                self.data += bytes(data[: self.room])
+                return min(len(data), self.room) or None
+
+        file = Slow()
+        sample().save(file)
+        self.assert_is_the_sample(loaded(file.data))
+        file.room = 0
+        self.assertRaisesRegex(OSError, "cut short", sample().save, file)
 
     def test_a_token_index_still_refuses_strings(self):
         self.assertRaises(TypeError, loaded(saved(Index([["tea"]]))).search, "tea")
@@ -95,7 +132,7 @@ class TokenizerIdentityTest(Case):
                 ["kettle"], tokenizer=Tokenizer(stemmer=lambda w: w[:3], synonyms={"pot": "kettle"})
             )
         )
-        with mock.patch.object(tokenizer, "REVISION", 99):
+        with mock.patch.dict(tokenizer.REVISIONS, auto=99):
             index = loaded(data, tokenizer=Tokenizer(stemmer=lambda word: word[:3]))
         self.assertEqual(list(map(ids, index.search_many(["ketch", "pot"]))), [[0], [0]])
         self.assertRaises(ValueError, loaded, data, tokenizer=Tokenizer(stemmer=str.upper))
@@ -109,39 +146,24 @@ class TokenizerIdentityTest(Case):
             self.assertEqual(index.vocabulary(), Index(documents).vocabulary())
             self.assertEqual(index.search("도서관 tea"), Index(documents).search("도서관 tea"))
 
+    def test_each_tokenizer_has_a_revision_and_a_unicode_version_of_its_own(self):
+        files = [saved(Index(["tea"], tokenizer=name)) for name in ("auto", "word")]
+        for patch in (
+            mock.patch.dict(tokenizer.REVISIONS, auto=99),
+            mock.patch.object(tokenizer.Auto, "version", "99.0"),
+        ):
+            with patch:
+                self.assertEqual([loaded(data).retokenized for data in files], [True, False])
+
     def test_tokens_made_by_older_rules_are_not_matched_with_new_ones(self):
-        with mock.patch.object(tokenizer, "REVISION", 0):
+        with mock.patch.dict(tokenizer.REVISIONS, auto=0):
             data = saved(Index([["tea"]], tokenizer="auto"))
         self.assertRaises(TypeError, loaded(data).search, "tea")
         self.assertEqual(ids(loaded(data).search(["tea"])), [0])
 
     def test_the_revision_goes_up_when_the_rules_change(self):
         terms = json.dumps([Tokenizer()(text) for text in FOUND_BY])
-        self.assertEqual((tokenizer.REVISION, crc32(terms.encode())), (1, 3313811878))
-
-
-class DamageTest(Case):
-    def test_every_truncation_and_flipped_byte(self):
-        data = saved(Index([{"text": "red 책", "n": 1}]))
-        for at in range(len(data)):
-            self.assertRaisesRegex(IndexFileError, "damaged|not a purebm25", loaded, data[:at])
-            flipped = data[:at] + bytes([data[at] ^ 1 << at % 8]) + data[at + 1 :]
-            self.assertRaisesRegex(IndexFileError, "damaged|not a purebm25", loaded, flipped)
-        self.assertRaisesRegex(IndexFileError, "past its end", loaded, data + b"x")
-
-    def test_a_newer_format(self):
-        with mock.patch.object(container, "FORMAT", 2):
-            data = saved(Index())
-        self.assertRaisesRegex(IndexFileError, "format 2.*upgrade", loaded, data)
-
-    def test_wrong_sizes_under_a_right_checksum(self):
-        sections = container.unpack(io.BytesIO(saved(Index(["red tea"]))), "")
-        for at in range(len(sections)):
-            for forged in (b"", b"null", struct.pack("<q", 2**60), struct.pack("<II", 2**31, 4)):
-                if at in (6, 7, 10) and len(forged) == len(sections[at]):
-                    continue  # other content of the right size
-                data = b"".join(container.pack([*sections[:at], forged, *sections[at + 1 :]]))
-                self.assertRaises(IndexFileError, loaded, data)
+        self.assertEqual((tokenizer.REVISIONS["auto"], crc32(terms.encode())), (1, 3313811878))
 
 
 class AtomicTest(Case):
@@ -161,7 +183,7 @@ class AtomicTest(Case):
     def test_metadata_that_cannot_be_stored(self):
         loop = []
         loop.append(loop)
-        for value in (datetime.date(2024, 1, 1), {1: "a"}, [{"a"}], b"", loop):
+        for value in ({"\0date": "x"}, {1: "a"}, [{"a"}], b"", loop):
             index = Index([{"id": "x", "text": "new", "value": value}])
             self.assertRaisesRegex(TypeError, "'x'", index.save, self.path)
         self.assert_the_old_file_is_alone()
@@ -171,6 +193,27 @@ class AtomicTest(Case):
         code += "purebm25.Index(['new']).save(sys.argv[1])"
         self.assertEqual(subprocess.call([sys.executable, "-c", code, str(self.path)], cwd=ROOT), 9)
         self.assertEqual(Index.load(self.path)[0]["text"], "old")
+        self.assertEqual(len(os.listdir(self.folder())), 3)  # with its lock and its temporary file
+        Index(["old"]).save(self.path)
+        self.assert_the_old_file_is_alone()
+
+    def test_a_save_does_not_undo_another_writer(self):
+        ours, theirs = Index.load(self.path), Index.open(self.path)
+        theirs.add(["theirs"])
+        theirs.save(self.path)
+        theirs.save(self.path)
+        self.assertRaisesRegex(IndexFileError, "someone else.*overwrite", ours.save, self.path)
+        self.assertEqual(len(Index.load(self.path)), 2)
+        ours.save(self.path, overwrite=True)
+        self.assert_the_old_file_is_alone()
+
+    @posix_only
+    def test_the_temporary_file_of_a_private_index_is_private_from_the_start(self):
+        self.path.chmod(0o600)
+        modes, chmod = [], os.chmod
+        with mock.patch("os.chmod", lambda p, m: (modes.append(os.stat(p).st_mode), chmod(p, m))):
+            Index(["new"]).save(self.path)
+        self.assertEqual(list(map(stat.S_IMODE, modes)), [0o600])
 
     @posix_only
     def test_permissions_and_links(self):

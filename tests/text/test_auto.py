@@ -5,9 +5,9 @@ from collections import Counter
 from random import Random
 
 from purebm25 import Index, Tokenizer
-from purebm25.text import auto, english, porter2
+from purebm25.text import auto, porter2
 from purebm25.text.characters import normalize
-from purebm25.text.runs import default_word_terms, runs
+from purebm25.text.scripts import default_word_terms, runs
 
 from ..support import DATA, Case, ids, needs
 
@@ -195,10 +195,6 @@ class MechanicsTest(Case):
         split(" ".join(map(str, range(1000))) + " " + "x" * 100)
         self.assertLessEqual(len(split.documents), 100)
         self.assertNotIn("x" * 100, split.documents)
-        split.documents.keep({f"w{n}": "w" for n in range(1000)})
-        self.assertEqual(len(split.documents), 100)
-        split.documents.keep({"x" * 30: "x", "x" * 31: "x"})
-        self.assertEqual(list(split.documents), ["x" * 30])
 
 
 class Porter2Test(Case):
@@ -209,7 +205,7 @@ class Porter2Test(Case):
             controlling control, skies sky, herring herring, dog's dog, analogies analog,
             general general, communing commune, innings inning, sayyid sayyid,
             feed feed, troubled troubl, formative format, fluently fluentli, debate debat,
-            arsenal arsenal, ax5es ax5e, ax5ys ax5y"""
+            arsenal arsenal"""
         for word, stem in map(str.split, pairs.split(",")):
             self.assertEqual(porter2.stem(word), stem)
 
@@ -221,14 +217,3 @@ class Porter2Test(Case):
         )
         self.assertGreater(len(words), 42_000)
         self.assertEqual([(w, s) for w, s in zip(words, stems) if porter2.stem(w) != s], [])
-        plain = {word: stem for word, stem in zip(words, stems) if word.isalpha()}
-        self.assertEqual(porter2.stems(list(plain)), list(plain.values()))
-
-    def test_a_word_has_the_same_stem_among_others(self):
-        random = Random(5)
-        pieces = (
-            "s ed ing ly y e l ies at tt ation al ness ic er our is a o b t gener sky men".split()
-        )
-        words = ["".join(random.choices(pieces, k=random.randrange(5))) for _ in range(5000)]
-        self.assertEqual(english.stems(words), list(map(english.stem, words)))
-        self.assertEqual(english.stems([]), [])

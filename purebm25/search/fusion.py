@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import fsum, inf
 from typing import Any, Hashable, Iterable, Mapping, Sequence
 
-from .index import Hit
+from .bm25 import Hit
 
 
 def fuse(

@@ -24,13 +24,23 @@ def _itemwise(function: Callable[[Any, Any], Any], swap: bool = False) -> Any:
     return method
 
 
+def _in_place(function: Callable[[Any, Any], Any]) -> Any:
+    def method(self: ScoreArray, other: Any) -> ScoreArray:
+        self[:] = _itemwise(function)(self, other)
+        return self
+
+    return method
+
+
 class ScoreArray(List[Any]):
     """For more than this, `numpy.asarray(scores)` gives the real thing."""
 
-    __add__ = __radd__ = __iadd__ = _itemwise(operator.add)
-    __mul__ = __rmul__ = __imul__ = _itemwise(operator.mul)
+    __add__ = __radd__ = _itemwise(operator.add)
+    __mul__ = __rmul__ = _itemwise(operator.mul)
     __sub__, __rsub__ = _itemwise(operator.sub), _itemwise(operator.sub, swap=True)
     __truediv__, __rtruediv__ = _itemwise(_divide), _itemwise(_divide, swap=True)
+    __iadd__, __isub__ = _in_place(operator.add), _in_place(operator.sub)
+    __imul__, __itruediv__ = _in_place(operator.mul), _in_place(_divide)
 
     def __neg__(self) -> ScoreArray:
         return ScoreArray(map(operator.neg, self))
@@ -58,12 +68,28 @@ class ScoreArray(List[Any]):
             return ScoreArray(map(super().__getitem__, key))
         return super().__getitem__(key)
 
-    # numpy.max and numpy.min call these two with `axis` and `out`.
+    # numpy's functions of these names call them with `axis`, `out` and perhaps `dtype`.
     def max(self, axis: int | None = None, out: None = None) -> Any:
         return max(self)
 
     def min(self, axis: int | None = None, out: None = None) -> Any:
         return min(self)
+
+    def sum(self, axis: int | None = None, dtype: None = None, out: None = None) -> Any:
+        return sum(self)
+
+    def mean(self, axis: int | None = None, dtype: None = None, out: None = None) -> Any:
+        return _divide(sum(self), len(self))
+
+    def argmax(self, axis: int | None = None, out: None = None) -> int:
+        return self.index(max(self))
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self),)
+
+    def copy(self) -> ScoreArray:
+        return ScoreArray(self)
 
     def argsort(self) -> ScoreArray:
         return ScoreArray(sorted(range(len(self)), key=super().__getitem__))

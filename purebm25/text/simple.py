@@ -4,47 +4,14 @@ from __future__ import annotations
 
 import re
 from operator import add
-from typing import Callable, Iterable, Iterator, Tuple
+from typing import Callable, Iterable, Iterator
 from unicodedata import unidata_version
 
 from .characters import shape
-
-Located = Tuple[int, int, str]  # start, end, token
+from .splitter import Located, Splitter
 
 _WORD = re.compile("[HCTpAa0][HCTpAa0m]*")  # read against a text's shape
 _ASCII_WORD = re.compile("[a-z0-9]+")
-
-
-class Splitter:
-    """Cuts text into terms, and can say where each one stands."""
-
-    version = ""  # of whatever outside this package decides the output
-
-    def locate(self, text: str) -> Iterator[Located]:
-        raise NotImplementedError
-
-    def __call__(self, text: str) -> list[str]:
-        return [token for _, _, token in self.locate(text)]
-
-    def many(self, texts: list[str]) -> Iterable[list[str]]:
-        return map(self, texts)
-
-    def query_terms(self, text: str) -> list[str]:
-        return self(text)
-
-    def plain_terms(self, text: str) -> list[str]:
-        """The terms that a word has in whatever text it stands."""
-        return self(text)
-
-    def sure_terms(self, phrase: str) -> list[str]:
-        """Terms that every text holding this normalised phrase has. It need not name them all."""
-        return []
-
-    def find(self, text: str, wanted: set[str]) -> Iterator[Located]:
-        return (place for place in self.locate(text) if place[2] in wanted)
-
-    def release(self) -> None:
-        """Free any cache that pays only while many documents are being read."""
 
 
 class Word(Splitter):

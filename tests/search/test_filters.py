@@ -1,9 +1,11 @@
+import datetime
 import unicodedata
 from random import Random
 
 from purebm25 import Index
+from purebm25.text import phrases
 
-from .support import Case, ids
+from ..support import Case, ids
 
 
 class WhereTest(Case):
@@ -27,6 +29,10 @@ class WhereTest(Case):
             ({"tags": "green"}, [0, 2]),
             ({"tags": {"hot"}, "year": 2024}, [1]),
             ({}, [0, 1, 2, 3]),
+            ({"yaer": 1}, []),
+            ({"id": [3, 1, "x"]}, [1, 3]),
+            ({"year": {"gt": 2023}}, [1, 2]),
+            ({"year": {"gte": 2023, "lt": 2025}, "tags": {"lte": "green"}}, [0]),
             (lambda metadata: metadata.get("year", 0) > 2023, [1, 2]),
         ):
             with self.subTest(where=where):
@@ -37,9 +43,31 @@ class WhereTest(Case):
         found = self.index.search_many(["tea", "tea"], where={"year": iter([2024])})
         self.assertEqual(list(map(ids, found)), [[1], [1]])
 
+    def test_ranges_compare_dates_with_their_text_and_numbers_with_theirs(self):
+        values = [datetime.date(2024, 6, 30), "2024-07-01", "12,000", "900", 950.5, None, {}]
+        index = Index([{"text": "", "v": value} for value in values])
+        self.assertEqual(index.select({"v": {"gte": "2024-01-15", "lt": "2024-07"}}), [0])
+        self.assertEqual(index.select({"v": {"gt": values[0], "lt": "2025"}}), [1])
+        self.assertEqual(index.select({"v": {"gt": 900}}), [2, 4])
+
+    def test_a_key_that_no_document_has_any_more(self):
+        index = Index([{"text": "tea", "team": "hr"}, "tea"])
+        index.remove(0)
+        for each in (index, Index()):
+            self.assertEqual(each.search("tea", where={"team": "hr"}), [])
+
+    def test_paths_compare_in_nfc_and_with_slashes(self):
+        index = Index([{"text": "", "path": "notes/연차.md"}])
+        self.assertEqual(
+            index.select({"path": unicodedata.normalize("NFD", "notes\\연차.md")}), [0]
+        )
+
+    def test_where_applies_beside_a_korean_must(self):
+        index = Index([{"text": "법인카드 한도", "n": n} for n in range(3)])
+        self.assertEqual(ids(index.search("한도", must="법인카드", where={"n": 1})), [1])
+
     def test_mistakes(self):
         search = self.index.search
-        self.assertRaisesRegex(ValueError, "'yaer'.*'year'", search, "tea", where={"yaer": 1})
         self.assertRaisesRegex(TypeError, "function", search, "tea", where={"year": {"$gt": 1}})
         self.assertRaises(TypeError, search, "tea", where="year")
         self.assertRaises(TypeError, search, "tea", where={"year": bool})
@@ -78,6 +106,16 @@ class PhraseTest(Case):
             phrase = "".join(random.choices("카드들의는에서를물책했다", k=random.randint(2, 3)))
             expected = [at for at, text in enumerate(texts) if phrase in text]
             self.assertEqual(sorted(ids(index.search("x", 150, must=phrase))), expected)
+
+    def test_overlapping_matches_take_linear_time_and_none_is_passed_over(self):
+        index = Index(["x " + "a" * 400_000, "x " + "ab " * 100_000 + "a"])
+        self.assertEqual(index.search("x", must="a" * 200_000), [])
+        self.assertEqual(ids(index.search("x", must="ab " * 50_000 + "a")), [1])
+        random = Random(2)
+        for _ in range(2000):
+            text, phrase = ("".join(random.choices("ab", k=size)) for size in (14, 3))
+            expected = [at for at in range(14) if text.startswith(phrase, at)]
+            self.assertEqual(list(phrases._occurrences(phrase, text)), expected)
 
     def test_titles_count_and_token_lists_match_single_tokens(self):
         index = Index([{"title": "red", "text": "car x"}, ["x", "red car"], ["x", "red"]])

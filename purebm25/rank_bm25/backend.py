@@ -1,0 +1,60 @@
+"""Our engine, scoring by a model's own counts, lengths and idf."""
+
+from __future__ import annotations
+
+from array import array
+from typing import Any, Mapping, Sequence
+
+from ..engine import postings
+from ..engine.inverted import Inverted
+from ..engine.ranker import Ranker
+from ..engine.scoring import Scoring
+
+
+class GivenIdfRanker(Ranker):
+    """Reads `idfs` afresh for each query. None of them may be above `highest`."""
+
+    def __init__(self, inverted: Inverted, scoring: Scoring, highest: float) -> None:
+        self.highest = highest
+        self.idfs: Mapping[Any, float] = {}
+        super().__init__(inverted, scoring)
+
+    def idf(self, df: int) -> float:
+        return self.highest
+
+    def weight(self, token: str) -> float | None:
+        idf = self.idfs.get(token)
+        return float(idf) if idf else None
+
+
+def invert(doc_freqs: Sequence[Mapping[Any, int]], doc_len: Sequence[int]) -> Inverted:
+    try:
+        counts = (d if all(d.values()) else {t: n for t, n in d.items() if n} for d in doc_freqs)
+        batch, lengths = postings.invert(counts), array("Q", doc_len)
+    except (TypeError, OverflowError):
+        raise TypeError(
+            "doc_freqs and doc_len must hold whole numbers of 0 or more; an _initialize that makes "
+            "other weights needs a get_scores of its own, or rank_bm25 itself"
+        ) from None
+    if len(lengths) != len(doc_freqs) or any(map(int.__lt__, lengths, map(_peak, doc_freqs))):
+        raise ValueError(
+            "doc_len must have a length for each of doc_freqs, no less than its counts"
+        )
+    if lengths != batch.lengths:
+        for term, data in batch.lists.items():
+            batch.lists[term] = postings.pack(*postings.unpack(data)[:2], lengths)
+    inverted = Inverted().added(batch._replace(lengths=lengths)).folded()
+    # rank_bm25 reverses an ascending sort, and so ranks the later of a tie higher.
+    return inverted.ordered(range(len(lengths))[::-1])
+
+
+def counts_of(inverted: Inverted) -> list[dict[Any, int]]:
+    counts: list[dict[Any, int]] = [{} for _ in range(inverted.size)]
+    for term in inverted.dfs():
+        for doc, tf in zip(*inverted.base.read(term)):
+            counts[doc][term] = tf
+    return counts
+
+
+def _peak(counts: Mapping[Any, int]) -> int:
+    return max(counts.values(), default=0)

@@ -1,0 +1,1 @@
+"""What is asked of one snapshot: filters, coverage, explanations, snippets and `find`."""

@@ -1,0 +1,89 @@
+"""The documents that have each value of a metadata key, for filters, facets and sorting.
+
+Everything here is kept on the shelf that it was made from, so an edit redoes only the small tail.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from numbers import Number
+from typing import Any, Callable, TypeVar
+from unicodedata import normalize
+
+from ..corpus.metadata import MANY
+from ..corpus.records import Shelf
+
+T = TypeVar("T")
+
+KEPT = 32  # things of one kind, on one shelf
+
+_NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?")
+
+
+def kept(shelf: Shelf, kind: str, key: Any, make: Callable[[], T]) -> T:
+    made = shelf.derived.setdefault(kind, {})
+    value = made.get(key)
+    if value is None:
+        if len(made) >= KEPT:
+            made.clear()
+        value = made[key] = make()
+    return value  # type: ignore[no-any-return]
+
+
+def column(shelf: Shelf, key: Any) -> list[tuple[Any, ...]]:
+    """Each document's distinct values: none, one, or the items of a list."""
+
+    def make() -> list[tuple[Any, ...]]:
+        if key == "id":
+            return list(zip(shelf.ids))
+        shared: dict[Any, Any] = {}
+        rows = [values_of(record[key], key) if key in record else () for record in shelf.metadata]
+        return list(map(shared.setdefault, rows, rows))
+
+    return kept(shelf, "columns", key, make)
+
+
+def groups(shelf: Shelf, key: Any) -> dict[Any, list[int]]:
+    def make() -> dict[Any, list[int]]:
+        docs = defaultdict(list)
+        for doc, values in enumerate(column(shelf, key)):
+            for value in values:
+                docs[value].append(doc)
+        return dict(docs)
+
+    return kept(shelf, "groups", key, make)
+
+
+def clean_path(path: Any) -> Any:
+    """Paths compare in NFC and with /, whichever system wrote them."""
+    return normalize("NFC", path).replace("\\", "/") if isinstance(path, str) else path
+
+
+def as_number(value: Any) -> Any:
+    """A number, also one in a table's cell, which is text; or else None."""
+    if isinstance(value, str):
+        if not _NUMBER.fullmatch(value):
+            return None
+        return (float if "." in value else int)(value.replace(",", ""))
+    is_number = isinstance(value, Number) and not isinstance(value, complex)
+    return value if is_number and value == value else None
+
+
+def as_text(value: Any) -> str | None:
+    """Text, or a date in the ISO form that sorts as dates do; or else None."""
+    if isinstance(value, str):
+        return value
+    return value.isoformat() if hasattr(value, "isoformat") else None
+
+
+def values_of(value: Any, key: Any) -> tuple[Any, ...]:
+    if type(value) is str:
+        return (clean_path(value) if key == "path" else value,)
+    found: dict[Any, None] = {}
+    for item in value if isinstance(value, MANY) else [value]:
+        try:
+            found[item] = None
+        except TypeError:  # a dict or the like, which no value in `where` can equal
+            continue
+    return tuple(found)

@@ -1,0 +1,110 @@
+"""No damaged byte reaches a result, and the only error is IndexFileError."""
+
+import json
+import os
+from contextlib import suppress
+from random import Random
+from unittest import mock
+
+from purebm25 import Index, IndexFileError
+from purebm25.storage import container
+
+from ..support import ROOT, Case, random_corpus
+from .test_saving import loaded, saved
+
+
+def corpus():
+    docs = random_corpus(Random(1), 150) + [["t1"] * 300]
+    return Index([{"text": " ".join(doc), "n": [n % 3]} for n, doc in enumerate(docs)])
+
+
+def use(index):
+    """Something of every kind that reads the file."""
+    found = [index.search(f"t1 t2 t{n}", 3, where={"n": n % 3}) for n in range(1, 300, 40)]
+    found += [index.scores("t1 t7"), index.vocabulary(), index.lengths(), index.sources]
+    found += [index.search("t3", 99, must="t4"), index.explain("t1", next(iter(index)))]
+    index.remove(list(index)[:2])
+    index.add(["t1 t9"])
+    return [*found, index.search("t1 t9"), saved(index)]
+
+
+class DamageTest(Case):
+    def test_every_truncation_and_flipped_byte(self):
+        old = (ROOT / "tests" / "fixtures" / "format-1.bm25").read_bytes()
+        for data in (saved(Index([{"text": "red 책", "n": 1}])), old):
+            for at in range(len(data)):
+                self.assertRaisesRegex(IndexFileError, "damaged|not a purebm25", loaded, data[:at])
+                flipped = data[:at] + bytes([data[at] ^ 1 << at % 8]) + data[at + 1 :]
+                self.assertRaisesRegex(IndexFileError, "damaged|not a purebm25", loaded, flipped)
+            self.assertRaisesRegex(IndexFileError, "past its end", loaded, data + b"x")
+
+    def test_a_newer_format(self):
+        with mock.patch.object(container, "FORMAT", 3):
+            data = saved(Index())
+        self.assertRaisesRegex(IndexFileError, "format 3.*upgrade", loaded, data)
+
+    def test_forged_sections_under_right_checksums(self):
+        with mock.patch.object(container, "pack", wraps=container.pack) as pack:
+            saved(corpus())
+        random, sections, refused = Random(2), pack.call_args[0][0], 0
+        for _ in range(int(os.environ.get("PUREBM25_FUZZ", 250))):
+            name = random.choice([*sections, "settings", "postings", "postings"])
+            data = bytearray(sections[name])
+            if name == "settings":
+                settings = json.loads(data)
+                part = random.choice([settings, settings["tokenizer"], settings["scoring"]])
+                junk = [None, -1, 1, 2**70, "x", [], {}, [[]], 1.5, float("inf")]
+                part[random.choice(list(part))] = random.choice(junk)
+                data = json.dumps(settings).encode()
+            else:
+                for _ in range(random.choice([1, 1, 30])):
+                    at = random.randrange(len(data) + 1)
+                    byte = random.choice([0, 1, 255, *b'"[{,-', random.randrange(256)])
+                    data[at : at + random.choice([1] * 9 + [0, 8])] = [byte]
+            try:
+                with suppress(KeyError):  # a forged id may be unknown, as any id may
+                    use(loaded(b"".join(container.pack({**sections, name: bytes(data)}))))
+            except IndexFileError:
+                refused += 1
+        self.assertGreater(refused, 80)
+
+
+@mock.patch.object(container, "BLOCK", 64)
+class OpenTest(Case):
+    def path(self):
+        return self.file("a.bm25", saved(corpus()))
+
+    def test_it_answers_as_a_built_index_does(self):
+        with Index.open(self.path()) as index:
+            self.assertEqual(use(index), use(corpus()))
+        self.assertRaisesRegex(IndexFileError, "closed", index.search, "t55 t56")
+
+    def test_a_flipped_byte_gives_an_error_or_plays_no_part(self):
+        random, data, outcomes = Random(3), saved(corpus()), set()
+        expected = corpus().search("t1 t5 t90")
+        for at in random.sample(range(len(data)), 300):
+            path = self.file("a.bm25", data[:at] + bytes([data[at] ^ 4]) + data[at + 1 :])
+            try:
+                with Index.open(path) as index:
+                    outcomes.add(index.search("t1 t5 t90") == expected)
+            except IndexFileError:
+                outcomes.add("error")
+        self.assertEqual(outcomes, {True, "error"})
+
+    def test_a_file_replaced_cut_short_or_rewritten_under_it(self):
+        expected, path = corpus().search("t3"), self.path()
+        with Index.open(path) as index:
+            Index(["t3"]).save(path)
+            self.assertEqual(index.search("t3"), expected)
+        for data in (b"", saved(Index(["t3 t4"] * 900))):
+            with Index.open(self.path()) as index:
+                self.file("a.bm25", data)
+                self.assertRaises(IndexFileError, index.search, "t3")
+
+    def test_without_pread_as_on_windows_no_file_is_held_open(self):
+        path = self.path()
+        with mock.patch.dict(vars(os)):
+            vars(os).pop("pread", None)
+            index = Index.open(path)
+        self.file("a.bm25", b"")
+        self.assertEqual(index.search("t3"), corpus().search("t3"))
