@@ -8,8 +8,9 @@ from typing import Any, Dict, Iterable, NamedTuple
 
 from ..readers import read_documents
 from ..readers.columns import find
-from ..readers.files import MAX_JSON
+from ..readers.formats import MAX_JSON
 from ..readers.jsons import read_json
+from ..readers.options import encoding_for
 from ..readers.queries import GRADE_NAMES, read_queries
 from ..readers.source import extension, read_lines
 from ..readers.squad import is_squad, read_squad
@@ -38,7 +39,7 @@ def load_collection(
     *paths: str | os.PathLike[str],
     queries: str | os.PathLike[str] | None = None,
     qrels: str | os.PathLike[str] | None = None,
-    encoding: str | None = None,
+    encoding: Any = None,
     **reading: Any,
 ) -> Collection:
     """From a BEIR folder; a SQuAD or KorQuAD file; or any documents, given with `queries`.
@@ -58,7 +59,7 @@ def load_collection(
             os.stat(name)
         is_json = len(names) == 1 and extension(names[0]) == ".json" and not qrels
         rows = (
-            list(read_json(names[0], read_lines(names[0], encoding, MAX_JSON), False))
+            list(read_json(names[0], read_lines(names[0], encoding_for(names[0], encoding), MAX_JSON), False))
             if is_json
             else []
         )
@@ -119,7 +120,7 @@ def _questions(path: str, encoding: str | None, answered: bool) -> tuple[dict[st
 
 
 def _qrels(path: str, encoding: str | None) -> Qrels:
-    lines = list(read_lines(path, encoding))
+    lines = list(read_lines(path, encoding_for(path, encoding)))
     filled = [(n, line) for n, line in enumerate(lines, 1) if line.strip() and line[0] != "#"]
     rows: list[tuple[int, Any, Any, Any]] = []
     if filled and _TREC_LINE.fullmatch(filled[0][1]):

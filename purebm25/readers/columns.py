@@ -2,95 +2,120 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from typing import Any, Callable, Iterable, Iterator, Mapping, NamedTuple, Sequence
+import re
+from typing import Any, Iterable, Mapping, Sequence
 
-from .tables import simplify
+from .options import Notice, Reading, Record
 
 # Simplified names, the likeliest first.
 TEXT_NAMES = """text content contents body pagecontent passage paragraph context 내용 본문 텍스트
     answer 답변 abstract description 설명""".split()
 ID_NAMES = "id docid documentid corpusid pid uid 번호 아이디 문서번호 no".split()
 TITLE_NAMES = "title 제목 subject heading question 질문 name 이름".split()
+MAX_LABEL = 60  # characters of a column's name that are repeated in every row's text
 
 Row = Mapping[str, Any]
 
 
-class Columns(NamedTuple):
-    """The names that the user gave, if any."""
+def simplify(name: str) -> str:
+    """A column's name without regard to letter case, spaces, joiners or a final point."""
+    return re.sub(r"[\s_-]", "", name).casefold().rstrip(".")
 
-    text: Sequence[str] = ()
-    id: str | None = None
-    title: str | None = None
-    header_line: int | None = None
 
-    def marks_of_a_header(self) -> set[str]:
-        given = [name for name in (*self.text, self.id, self.title) if name and not name.isdigit()]
-        return {*map(simplify, given), *TEXT_NAMES, *ID_NAMES, *TITLE_NAMES}
+def marks_of_a_header(reading: Reading) -> set[str]:
+    named = *reading.text_column, reading.id_column, reading.title_column
+    given = [name for name in named if name and not name.isdigit()]
+    return {*map(simplify, given), *TEXT_NAMES, *ID_NAMES, *TITLE_NAMES}
 
 
 def find(row: Iterable[str], names: Iterable[str]) -> str | None:
     """The key of `row` that has the earliest of these simplified names."""
-    keys = {simplify(key): key for key in sorted(row, key=len, reverse=True)}  # id before _id
+    keys = {simplify(key): key for key in sorted(row, key=len)[::-1]}  # id before _id
     return next((keys[name] for name in names if name in keys), None)
 
 
 def to_records(
-    path: str, rows: Sequence[tuple[int, Any]], given: Columns, notice: Callable[[str], None]
-) -> Iterator[dict[str, Any]]:
+    name: str,
+    rows: Sequence[tuple[int, Any]],
+    given: Reading,
+    notice: Notice,
+    where: Mapping[str, Any],
+    unit: str,
+) -> list[Record]:
+    """Each record gets the keys of `where`, and its row's number under `unit`."""
     for line, row in rows:
         if not isinstance(row, (dict, str)):
-            raise ValueError(f"{path}:{line}: expected an object or a string, not {row!r:.60}")
+            raise ValueError(f"{name}:{line}: expected an object or a string, not {row!r:.60}")
     objects = [row for _, row in rows if isinstance(row, dict)]
+    layouts = _layouts(name, objects, given, notice) if objects else {}
+    records: list[Record] = []
+    lines_by_id: dict[Any, int] = {}
+    for line, row in rows:
+        place = f"{name}:{line}"
+        if isinstance(row, str):
+            record: Record = {"id": place, "text": row}
+        else:
+            record = _record(place, row, *layouts[tuple(row)])
+        for key, value in (*where.items(), (unit, line)):
+            record[key + "_" if key in record else key] = value  # the file's own column stays
+        if (first := lines_by_id.setdefault(record["id"], line)) != line:
+            raise ValueError(
+                f"{place}: the id {record['id']!r} is also on {unit} {first}; "
+                "name a column of distinct ids with --id-column, or none with --id-column ''"
+            )
+        records.append(record)
+    return records
+
+
+def _layouts(
+    name: str, objects: list[Row], given: Reading, notice: Notice
+) -> dict[tuple[str, ...], tuple[list[str] | None, str | None, str | None]]:
+    """For each set of keys: those of the text, or None for all; that of the id; of the title."""
     layouts = dict.fromkeys(map(tuple, objects))
     keys = list(dict.fromkeys(key for layout in layouts for key in layout))
-    for name in filter(None, (*given.text, given.id, given.title)):
-        if objects and find(keys, [simplify(name)]) is None:
-            raise ValueError(f"{path} has no column {name!r}; its columns are {keys[:20]}")
+    for column in filter(None, (*given.text_column, given.id_column, given.title_column)):
+        if find(keys, [simplify(column)]) is None:
+            raise ValueError(f"{name} has no column {column!r}; its columns are {keys[:20]}")
 
-    id_names = ID_NAMES if given.id is None else [simplify(given.id)]
-    title_names = TITLE_NAMES if given.title is None else [simplify(given.title)]
-    text_names = [[simplify(name)] for name in given.text] or [TEXT_NAMES]
-    if objects and not given.text and find(keys, TEXT_NAMES) is None:
-        longest = _longest_column(path, objects[:200], skip=find(keys, id_names))
-        text_names = [[simplify(longest)]]
-        if len(keys) > 1:
-            notice(f"{path}: searching the column {longest!r}; --text-column picks another")
-    elif not given.text and objects:
-        rivals = [key for key in objects[0] if simplify(key) in TEXT_NAMES]
-        if len(rivals) > 1:
-            picked = find(rivals, TEXT_NAMES)
-            notice(f"{path}: searching only {picked!r} of {rivals}; --text-column picks others")
-    if given.id is None and keys[:2] == ["1", "2"] and ["1"] not in text_names:
+    id_names = ID_NAMES if given.id_column is None else [simplify(given.id_column)]
+    title_names = TITLE_NAMES if given.title_column is None else [simplify(given.title_column)]
+    text_names = [[simplify(column)] for column in given.text_column] or [TEXT_NAMES]
+    if given.id_column is None and keys[:2] == ["1", "2"] and ["1"] not in text_names:
         firsts = {row.get("1") for row in objects if isinstance(row.get("1"), str)}
         id_names = ["1"] if len(firsts) == len(objects) else []  # a table with no header
+    rivals = [] if given.text_column else [key for key in keys if simplify(key) in TEXT_NAMES]
+    if len(rivals := [key for key in rivals if key in objects[0]] or rivals[:1]) > 1:
+        picked = find(rivals, TEXT_NAMES)
+        notice(f"{name}: searching only {picked!r} of {rivals}; --text-column picks others")
+    if not rivals and not given.text_column:
+        roles = find(keys, id_names), find(keys, title_names)
+        plain = {key for row in objects for key in row if key not in roles and _has_text(row[key])}
+        text_names = [[simplify(*plain)]] if len(plain) == 1 else []
 
-    chosen: dict[tuple[str, ...], tuple[list[str], str | None, str | None]] = {}
+    chosen = {}
     for layout in layouts:
         texts = [key for names in text_names if (key := find(layout, names)) is not None]
-        others = [key for key in layout if key not in texts]
-        chosen[layout] = texts, find(layout, id_names), find(others, title_names)
-    for line, row in rows:
-        if isinstance(row, str):
-            yield {"id": f"{path}:{line}", "text": row}
-        else:
-            yield _record(f"{path}:{line}", row, *chosen[tuple(row)])
+        title = find([key for key in layout if key not in texts], title_names)
+        chosen[layout] = texts if text_names else None, find(layout, id_names), title
+    return chosen
 
 
 def _record(
-    place: str, row: Row, texts: list[str], id_key: str | None, title_key: str | None
-) -> dict[str, Any]:
-    if not texts:
-        raise ValueError(f"{place}: the record has no text; its keys are {list(row)[:20]}")
+    place: str, row: Row, texts: list[str] | None, id_key: str | None, title_key: str | None
+) -> Record:
     doc_id = None if id_key is None else row[id_key]
     if isinstance(doc_id, float) and doc_id.is_integer():
         doc_id = int(doc_id)
     if doc_id is not None and type(doc_id) not in (str, int):
         raise ValueError(f"{place}: an id must be a string or an integer, not {doc_id!r:.60}")
-    record = {
-        "id": place if doc_id in (None, "") else doc_id,
-        "text": "\n".join([_as_text(place, row[key]) for key in texts]),
-    }
+    if texts is None:  # no column stands out, so all are searched
+        texts = []
+        lines = [_labelled(key, _as_text(place, v)) for key, v in row.items() if _has_text(v)]
+    elif texts:
+        lines = [_as_text(place, row[key]) for key in texts]
+    else:
+        raise ValueError(f"{place}: the record has no text; its keys are {list(row)[:20]}")
+    record = {"id": place if doc_id in (None, "") else doc_id, "text": "\n".join(lines)}
     for key, value in row.items():
         if key == title_key:
             record["title"] = value
@@ -100,20 +125,19 @@ def _record(
     return record
 
 
+def _labelled(key: str, text: str) -> str:
+    return text if key.isdigit() and len(key) < 4 else f"{key[:MAX_LABEL]}: {text}"
+
+
+def _has_text(value: Any) -> bool:
+    if isinstance(value, list):
+        return bool(value) and all(map(_has_text, value))
+    return isinstance(value, (str, int, float)) and value != ""
+
+
 def _as_text(place: str, value: Any) -> str:
     if isinstance(value, dict):
         raise ValueError(f"{place}: the text is an object, {value!r:.60}; it must be a string")
     if isinstance(value, list):
         return "\n".join([_as_text(place, item) for item in value])
     return "" if value is None else str(value)
-
-
-def _longest_column(path: str, rows: Sequence[Row], skip: str | None) -> str:
-    sizes: Counter[str] = Counter()
-    for row in rows:
-        for key, value in row.items():
-            if isinstance(value, str) and key != skip and "://" not in value[:10]:
-                sizes[key] += sum(map(str.isalpha, value[:1000]))
-    if not any(sizes.values()):
-        raise ValueError(f"{path} has no column of text; name one with --text-column")
-    return sizes.most_common(1)[0][0]

@@ -1,178 +1,107 @@
-"""Files and folders: which reader each one needs, and ids that stay apart."""
+"""Files and folders to one stream of records, with ids that stay apart."""
 
 from __future__ import annotations
 
 import os
-import re
-import sys
-from itertools import chain
-from typing import Any, Callable, Container, Dict, Iterable, Iterator
+from typing import Any, Iterable, Iterator, NamedTuple
 
-from ..text.tokenizer import strings
-from .columns import TEXT_NAMES, Columns, to_records
-from .jsons import read_json
-from .passages import read_passages
-from .source import MAX_RECORD, extension, read_lines
-from .squad import is_squad, read_squad
-from .tables import read_table, simplify
-
-Record = Dict[str, Any]
-
-FORMATS = ("text", "markdown", "jsonl", "json", "csv", "tsv")
-MAX_JSON = 2_000_000_000  # characters in the one line that a JSON array may be
-
-_BY_EXTENSION = {
-    **{f".{name}": name for name in FORMATS},
-    ".txt": "text", ".md": "markdown", ".mdx": "markdown", ".ndjson": "jsonl", ".tab": "tsv",
-}  # fmt: skip
-_LIKE_JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|"|$))')
+from .folders import LeftOut, Skipped, display_name, walk
+from .formats import Converters, read_file
+from .options import Notice, Reading, Record, to_stderr
 
 
-def _to_stderr(message: str) -> None:
-    print(message, file=sys.stderr)
+class Found(NamedTuple):
+    path: str  # to open
+    name: str  # for ids and messages
+    inside: str  # its path within the folder that was named, or "" if it was named itself
+    error: OSError | None = None  # for a folder that cannot be listed
 
 
 def read_documents(
     *paths: str | os.PathLike[str],
-    encoding: str | None = None,
-    format: str | None = None,
-    text_column: str | Iterable[str] = (),
-    id_column: str | None = None,
-    title_column: str | None = None,
-    header_line: int | None = None,
-    notice: Callable[[str], None] = _to_stderr,
+    convert: Converters | None = None,
+    notice: Notice = to_stderr,
+    list_skipped: bool = False,
+    **options: Any,
 ) -> Iterator[Record]:
     """Records from files, folders and standard input (`-`), ready for `Index`.
 
     A file named here that cannot be read raises `ValueError` or `OSError`. One inside a folder is
-    left out whole, and named through `notice`. docs/files.md says how each format is read.
+    left out whole, and reported through `notice`. docs/files.md has the `options`: `encoding`,
+    `format`, `text_column`, `id_column`, `title_column`, `header_line`, `include`, `exclude`,
+    `size` and `overlap`.
     """
-    columns = Columns(strings("text_column", text_column), id_column, title_column, header_line)
-    return with_distinct_ids(read_files(paths, encoding, format, columns, notice))
+    reading, converters = Reading().given(options), by_extension(convert)
+    return _records(map(os.fspath, paths), reading, converters, Skipped(notice, list_skipped))
 
 
-def read_files(
-    paths: Iterable[str | os.PathLike[str]],
-    encoding: str | None,
-    format: str | None,
-    columns: Columns,
-    notice: Callable[[str], None],
-) -> Iterator[tuple[str, list[Record]]]:
-    """The path and records of each file that could be read, once however often it is named."""
-    if format is not None and format not in FORMATS:
-        raise ValueError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
-    seen: set[str] = set()
-    for named in [os.fspath(path) for path in paths]:
-        is_folder = os.path.isdir(named)
-        for path in _walk(named, notice) if is_folder else [named]:
-            if os.path.realpath(path) in seen:
-                continue
-            try:
-                records = _read_file(path, encoding, format, columns, notice)
-            except (ValueError, OSError) as error:
-                if not is_folder:
-                    raise
-                why = f"{path}: {error.strerror}" if isinstance(error, OSError) else error
-                notice(f"skipped: {why}")
-                continue
-            if not records and not is_folder:
-                notice(f"{path} holds no documents")
-            seen.add(os.path.realpath(path))
-            yield path, records
-
-
-def with_distinct_ids(
-    files: Iterable[tuple[str, list[Record]]], earlier: Iterable[Any] = ()
+def _records(
+    paths: Iterable[str], reading: Reading, convert: Converters, skipped: Skipped
 ) -> Iterator[Record]:
-    """Two tables may each number their rows from 1, so an id met again becomes `path#id`.
-
-    One that was renamed so among the `earlier` ids keeps that name.
-    """
-    renamed: dict[str, dict[str, str]] = {}  # by the path as it was typed, then by the bare id
-    for doc_id in earlier:
-        for mark in re.finditer("#", str(doc_id)):
-            renamed.setdefault(doc_id[: mark.start()], {})[doc_id[mark.end() :]] = doc_id
-    by_file = {os.path.realpath(path): ids for path, ids in renamed.items() if os.path.isfile(path)}
-    seen: set[Any] = set()
-    for path, records in files:
-        known = by_file.get(os.path.realpath(path), {})
-        for record in records:
-            fresh = f"{path}#{record['id']}" if record["id"] in seen else record["id"]
-            record["id"] = known.get(str(record["id"]), fresh)
-            seen.add(record["id"])
-            yield record
+    seen: set[str] = set()
+    taken: set[Any] = set()
+    for path in paths:
+        for found in find_files(path, path, reading, skipped, seen):
+            records = read_found(found, reading, convert, skipped) or []
+            for record, doc_id in zip(records, distinct(found.name, ids_of(records), taken)):
+                record["id"] = doc_id
+                yield record
+    skipped.sum_up()
 
 
-def detect_format(path: str, encoding: str | None, format: str | None) -> tuple[str, Iterator[str]]:
-    """A file's format and lines. Where the name has no extension, the first line decides."""
-    format = format or _BY_EXTENSION.get(extension(path))
-    lines = read_lines(path, encoding, MAX_JSON if format == "json" else MAX_RECORD)
-    if format or extension(path):
-        return format or "text", lines
-    opening = []
-    for line in lines:
-        opening.append(line)
-        if line.strip():
-            break
-    line = "".join(opening)
-    if _LIKE_JSON.match(line):
-        return "json", chain(opening, lines)
-    cells = [simplify(cell).strip('"') for cell in re.split("[,;\t]", line[:1000])]
-    is_header = len(cells) > 1 and not set(TEXT_NAMES).isdisjoint(cells)
-    return "csv" if is_header else "text", chain(opening, lines)
+def find_files(
+    path: str, typed: str, reading: Reading, skipped: Skipped, seen: set[str]
+) -> Iterator[Found]:
+    """Those not `seen` yet, so that a file is read once however often it is named."""
+    real = os.path.realpath(path)
+    for inside, error in walk(path, typed, reading, skipped) if os.path.isdir(path) else [("", None)]:
+        if error and not inside:
+            raise error
+        if (key := os.path.join(real, inside) if inside else real) not in seen:
+            seen.add(key)
+            found = os.path.join(path, inside) if inside else path
+            yield Found(found, display_name(typed, inside), inside, error)
 
 
-def read_rows(
-    path: str,
-    format: str,
-    lines: Iterable[str],
-    known: Container[str],
-    header_line: int | None = None,
-) -> list[tuple[int, Any]]:
-    """The rows of a table or the values of a JSON file, each with its line."""
-    if format in ("json", "jsonl"):
-        return list(read_json(path, lines, by_line=format == "jsonl"))
-    return read_table(path, lines, known, "," if format == "csv" else "\t", header_line)
-
-
-def _read_file(
-    path: str,
-    encoding: str | None,
-    format: str | None,
-    columns: Columns,
-    notice: Callable[[str], None],
-) -> list[Record]:
-    format, lines = detect_format(path, encoding, format)
-    if format in ("text", "markdown"):
-        return list(read_passages(path, lines, markdown=format == "markdown"))
-    rows = read_rows(path, format, lines, columns.marks_of_a_header(), columns.header_line)
-    if is_squad(rows):
-        return read_squad(path, rows)[0]
-    records = list(to_records(path, rows, columns, notice))
-    lines_by_id: dict[Any, int] = {}
-    for (line, _), record in zip(rows, records):
-        first = lines_by_id.setdefault(record["id"], line)
-        if first != line:
-            raise ValueError(
-                f"{path}:{line}: the id {record['id']!r} is also on line {first}; "
-                "name a column of distinct ids with --id-column, or none with --id-column ''"
-            )
+def read_found(
+    found: Found, reading: Reading, convert: Converters, skipped: Skipped
+) -> list[Record] | None:
+    """None for a file in a folder that could not be read just now."""
+    try:
+        if found.error:
+            raise found.error
+        records = read_file(found.path, found.name, reading, convert, skipped.notice, not found.inside)
+    except (ValueError, OSError) as error:
+        if not found.inside:
+            raise
+        if isinstance(error, LeftOut):
+            skipped.add(found.name, error.reason)
+            return []
+        why = f"{found.name}: {error.strerror or error}" if isinstance(error, OSError) else error
+        skipped.notice(f"skipped: {why}")
+        return None
+    if not records and not found.inside:
+        skipped.notice(f"{found.name} holds no documents")
     return records
 
 
-def _walk(folder: str, notice: Callable[[str], None]) -> Iterator[str]:
-    """Regular files in name order. Hidden names are passed over, and no link is followed."""
+def ids_of(records: list[Record]) -> list[Any]:
+    return [record["id"] for record in records]
 
-    def report(error: OSError) -> None:
-        notice(f"skipped: {error.filename}: {error.strerror}")
 
-    for parent, folders, files in os.walk(folder, onerror=report):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name != "__pycache__")
-        for name in sorted(files):
-            path = os.path.normpath(os.path.join(parent, name))
-            if name[0] == ".":
-                continue
-            if os.path.isfile(path) and not os.path.islink(path):
-                yield os.path.join(os.curdir, path) if path == "-" else path
-            else:
-                notice(f"skipped: {path} is a link or a device; name it to have it read")
+def distinct(name: str, ids: list[Any], taken: set[Any]) -> list[Any]:
+    """Two tables may each number their rows from 1, so an id met again becomes `path#id`."""
+    found = []
+    for doc_id in ids:
+        while doc_id in taken:
+            doc_id = f"{name}#{doc_id}"
+        taken.add(doc_id)
+        found.append(doc_id)
+    return found
+
+
+def by_extension(convert: Converters | None) -> Converters:
+    for function in (convert or {}).values():
+        if not callable(function):
+            raise TypeError('convert needs functions, as in {"pdf": command("pdftotext {} -")}')
+    return {"." + ending.lstrip("*.").lower(): f for ending, f in (convert or {}).items()}

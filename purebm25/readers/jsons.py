@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import json
 from itertools import chain
-from typing import Any, Iterable, Iterator
+from typing import Any, Iterable, Iterator, Sequence
 
-from .columns import ID_NAMES, TEXT_NAMES, TITLE_NAMES, find
+from .columns import ID_NAMES, TEXT_NAMES, TITLE_NAMES, find, simplify
+
+MAX_DEPTH = 90  # of a record's values
+_HOLDERS = "data items records results result documents docs rows entries list hits value".split()
+_ASIDES = ("abstract", "description", "설명")  # which may describe a whole file, and not be its text
 
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # NaN marks a missing value
 
@@ -29,44 +33,78 @@ def is_value(text: str) -> bool:
     return True
 
 
-def read_json(path: str, lines: Iterable[str], by_line: bool) -> Iterator[tuple[int, Any]]:
-    """Each value with its line, or each item of one JSON document with its place from 1.
+def read_json(path: str, lines: Iterable[str], by_line: bool) -> Sequence[tuple[int, Any]]:
+    """A list of each line's number and value; or a tuple of one document's items, numbered from 1.
 
     File names are often wrong about which of the two they hold, so the content has the last word.
     """
+    rows: Sequence[tuple[int, Any]]
     numbered = ((n, line) for n, line in enumerate(lines, 1) if not line.isspace() and line)
     number, first = next(numbered, (0, ""))
     if not first:
-        return
+        return []
     if is_value(first) or (by_line and first.strip() not in ("[", "{")):
-        value = parse(path, first, number)
-        following = next(numbered, None)
-        if following is None and not (by_line and isinstance(value, dict)):
-            yield from enumerate(_items(value), number)
-            return
-        yield number, value
-        for n, line in chain([following] if following else [], numbered):
-            yield n, parse(path, line, n)
+        rows = [(n, parse(path, line, n)) for n, line in chain([(number, first)], numbered)]
+        if len(rows) == 1 and not (by_line and isinstance(rows[0][1], dict)):
+            rows = tuple(enumerate(_items(path, rows[0][1]), 1))
     else:
         pieces, last = [first], number
         for n, line in numbered:
             pieces.append("\n" * (n - last - 1) + line)  # errors then name the right line
             last = n
-        yield from enumerate(_items(parse(path, "".join(pieces), number)), 1)
+        rows = tuple(enumerate(_items(path, parse(path, "".join(pieces), number)), 1))
+    for number, value in rows:
+        if _is_too_deep(value):
+            raise ValueError(f"{path}:{number}: the record is nested over {MAX_DEPTH} deep")
+    return rows
 
 
-def _items(value: Any) -> list[Any]:
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        nested = [v.values() if type(v) is dict else v for v in level if type(v) in (dict, list)]
+        if not nested:
+            return False
+        level = list(chain.from_iterable(nested))
+    return True
+
+
+def _items(path: str, value: Any) -> list[Any]:
     """The records of an array, of an object that wraps one or maps ids to them, or a lone one."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
-    if not isinstance(value.get(find(value, TEXT_NAMES) or ""), str):
-        arrays = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    kinds, own = set(map(type, value.values())), _text_key(value)
+    is_keyed = kinds == {dict} and not find(value, _HOLDERS)
+    if not (is_keyed and all(map(_text_key, value.values()))):
+        arrays = dict(_arrays(value, ()))
+        holders = [keys for keys in arrays if simplify(keys[-1]) in _HOLDERS]
+        objects = [keys for keys in arrays if isinstance(arrays[keys][0], dict)]
+        texts = [keys for keys in objects if find(arrays[keys][0], [*TEXT_NAMES, "paragraphs"])]
         is_titled = find(value, [*ID_NAMES, *TITLE_NAMES]) is not None
-        if len(arrays) == 1 and (not is_titled or find(arrays[0][0], [*TEXT_NAMES, "paragraphs"])):
-            return arrays[0]
-        kinds = set(map(type, value.values()))
-        if kinds == {dict}:
-            return [{"id": key, **item} for key, item in value.items()]
-        if kinds == {str} and not is_titled:
-            return [{"id": key, "text": text} for key, text in value.items()]
+        if own and simplify(own) not in _ASIDES:
+            meant = [keys for keys in texts if keys in holders]
+        else:
+            meant = texts or holders or ([] if own or is_titled or is_keyed else objects)
+        if len(meant) > 1:
+            names = " or ".join(repr(".".join(keys)) for keys in meant[:5])
+            raise ValueError(f"{path}: the records could be {names}; keep one array in the file")
+        if meant:
+            return arrays[meant[0]]
+    if kinds == {dict}:
+        return [{"id": key, **item} for key, item in value.items()]
+    if kinds == {str} and not own and find(value, [*ID_NAMES, *TITLE_NAMES]) is None:
+        return [{"id": key, "text": text} for key, text in value.items()]
     return [value]
+
+
+def _text_key(value: dict[str, Any]) -> str | None:
+    return find([key for key in value if isinstance(value[key], str)], TEXT_NAMES)
+
+
+def _arrays(value: dict[str, Any], keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each array of objects or strings, with the keys that lead to it."""
+    for key, item in value.items():
+        if isinstance(item, list) and item and isinstance(item[0], (dict, str)):
+            yield (*keys, key), item
+        elif isinstance(item, dict) and len(keys) < 4:
+            yield from _arrays(item, (*keys, key))

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any, Iterator, NamedTuple
 
 from .columns import find
-from .files import detect_format, read_rows
+from .formats import detect_format, read_rows
+from .options import encoding_for
 
 _TEXT_NAMES = "question query text 질문 질의 questions queries querytext questiontext q".split()
 _ID_NAMES = "queryid qid questionid id 번호 질문번호".split()
@@ -24,9 +25,9 @@ class Question(NamedTuple):
     grade: Any  # of those answers
 
 
-def read_queries(path: str, encoding: str | None, answered: bool = False) -> Iterator[Question]:
+def read_queries(path: str, encoding: Any, answered: bool = False) -> Iterator[Question]:
     """With `answered`, each row must name its answer, which in two columns may be `id`."""
-    format, lines = detect_format(path, encoding, None)
+    format, lines = detect_format(path, encoding_for(path, encoding), None)
     if format in ("text", "markdown") and not answered:
         for number, line in enumerate(lines, 1):
             if line.strip():

@@ -3,17 +3,34 @@
 from __future__ import annotations
 
 import io
+import json
 import os
 import sys
 from contextlib import ExitStack
-from typing import IO, Any, Iterator
+from typing import IO, Any, Iterator, NamedTuple
 
 from ..storage.container import MAGIC
+from .folders import LeftOut
+from .options import Notice, Reading
 
 MAX_RECORD = 64_000_000  # characters in one line, table cell or JSON text
 
-_OFFICE_TYPES = (".pdf", ".hwp", ".hwpx", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".rtf")
-_OFFICE_STARTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PACKED_STARTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")  # what `detect_encoding` calls a byte-order mark
+
+
+class Source(NamedTuple):
+    """One file, and all that a reader needs to know."""
+
+    path: str
+    name: str  # for ids and messages
+    encoding: str | None
+    reading: Reading
+    notice: Notice
+    is_named: bool  # and not just met in a folder
+
+    def lines(self) -> Iterator[str]:
+        return read_lines(self.path, self.encoding, name=self.name)
 
 
 def extension(path: str) -> str:
@@ -22,51 +39,60 @@ def extension(path: str) -> str:
     return os.path.splitext(root)[1] if last == ".gz" else last
 
 
-def is_index(path: str) -> bool:
+def starts_with_utf16(path: str) -> bool:
     if not os.path.isfile(path):
         return False
     with open(path, "rb") as file:
-        return file.read(len(MAGIC)) == MAGIC
+        return json.detect_encoding(file.read(4)) == "utf-16"
 
 
-def read_lines(path: str, encoding: str | None, limit: int = MAX_RECORD) -> Iterator[str]:
+def read_lines(
+    path: str, encoding: str | None, limit: int = MAX_RECORD, name: str | None = None
+) -> Iterator[str]:
     """Lines with their endings, from a file, a gzipped file, or standard input for `-`."""
+    name = name or path
     with ExitStack() as stack:
+        if path == "-" and sys.stdin is None:
+            raise ValueError("standard input is closed")
         binary: Any = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
         start = binary.peek(len(MAGIC)) if hasattr(binary, "peek") else b""
         if start.startswith(MAGIC):
-            raise ValueError(f"{path} is a saved index; name it alone, by its path")
-        if extension(path) in _OFFICE_TYPES or start.startswith(_OFFICE_STARTS):
-            raise ValueError(f"{path} is not a text file; convert it to text or CSV first")
+            raise LeftOut(f"{name} is a saved index; name it alone, by its path", "")
+        if start.startswith(_PACKED_STARTS):
+            advice = "give it its right extension, or convert it to text with --convert"
+            raise LeftOut(f"{name} is not a text file; {advice}", "not text")
         broken: tuple[type[Exception], ...] = ()
-        if start.startswith(b"\x1f\x8b"):
-            import gzip
-            import zlib
-
-            binary, broken = gzip.GzipFile(fileobj=binary), (EOFError, OSError, zlib.error)
         try:
-            text = io.TextIOWrapper(binary, encoding or "utf-8", newline="")
+            if start.startswith(b"\x1f\x8b"):
+                import gzip
+                import zlib
+
+                binary, broken = gzip.GzipFile(fileobj=binary), (EOFError, OSError, zlib.error)
+                start = binary.peek(4)
+            declared = json.detect_encoding(start[:4])
+            text = io.TextIOWrapper(
+                binary, declared if declared in _MARKED else encoding or "utf-8", newline=""
+            )
+            stack.callback(text.detach)  # or it would close standard input
+            yield from _checked_lines(text, name, limit)
         except LookupError:
             raise ValueError(f"unknown encoding {encoding!r}; try utf-8, cp949 or utf-16") from None
-        try:
-            yield from _checked_lines(text, path, limit)
         except UnicodeError:
-            raise ValueError(
-                f"{path} is not {encoding or 'UTF-8'} text; name its encoding, as in "
-                "--encoding cp949 or --encoding utf-16, or convert it to text first"
+            raise LeftOut(
+                f"{name} is not {encoding or 'UTF-8'} text; name its encoding, as in "
+                f"--encoding cp949, --encoding '*{extension(name)}=cp949' or --encoding utf-16-le",
+                f"not {encoding or 'UTF-8'} text",
             ) from None
         except broken as error:
-            raise ValueError(f"{path} is a damaged gzip file: {error}") from None
-        finally:
-            text.detach()  # or it would close standard input
+            raise ValueError(f"{name} is a damaged gzip file: {error}") from None
 
 
-def _checked_lines(text: IO[str], path: str, limit: int) -> Iterator[str]:
+def _checked_lines(text: IO[str], name: str, limit: int) -> Iterator[str]:
     number = 0
     while line := text.readline(limit + 1):
         number += 1
         if len(line) > limit:
-            raise ValueError(f"{path}:{number}: the line is over {limit:,} characters; split it")
+            raise ValueError(f"{name}:{number}: the line is over {limit:,} characters; split it")
         if "\0" in line and line.count("\0") * 4 > len(line):
             raise UnicodeError  # binary data or UTF-16, either of which can pass for UTF-8
         yield line.lstrip("\ufeff")  # files joined end to end have a mark on later lines too

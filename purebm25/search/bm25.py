@@ -9,9 +9,11 @@ from ..corpus.documents import Id
 from ..corpus.metadata import Metadata, copied
 from ..corpus.snapshot import Snapshot
 from .filters import Filter
+from .spellings import other_spellings
 
 Query = Union[str, Sequence[str]]
 
+KEYWORDS = 4  # a longer query has words enough to find by, without their other spellings
 MAX_QUERY = 4_000_000  # characters
 
 _NO_HELPERS: frozenset[str] = frozenset()
@@ -46,7 +48,12 @@ def terms_of(snapshot: Snapshot, query: Query) -> tuple[Sequence[str], AbstractS
     check_query(snapshot, query)
     if not isinstance(query, str):
         return query, _NO_HELPERS
-    return snapshot.settings.tokenizer.query(query), _NO_HELPERS
+    tokenizer = snapshot.settings.tokenizer
+    terms, helpers = tokenizer.query(query), tokenizer.helpers(query)
+    if tokenizer.name == "auto" and len(query.split(None, KEYWORDS)) <= KEYWORDS:
+        others = {term: None for _, group in other_spellings(snapshot, query) for term in group}
+        terms, helpers = terms + [t for t in others if t not in terms], helpers - others.keys()
+    return terms, helpers
 
 
 def check_query(snapshot: Snapshot, query: Query) -> None:

@@ -7,9 +7,11 @@ from . import values
 
 
 def neighbours(snapshot: Snapshot, doc: int, before: int, after: int) -> list[int]:
-    """In order, with `doc` among them. Passages belong together by `path`, or else by `source`."""
+    """In order, with `doc` among them. Passages belong together by `source`, or else by `path`."""
     metadata = snapshot.records.get(doc)[2]
-    key = "path" if isinstance(metadata.get("path"), str) else "source"
+    # A piece of a paragraph has that paragraph's `path:line` as its source, yet the file runs on.
+    is_place = str(metadata.get("source")).startswith(f"{metadata.get('path')}:")
+    key = "source" if "source" in metadata and not is_place else "path"
     docs = {doc}
     for first, shelf in snapshot.records.shelves():
         for value in values.values_of(metadata[key], key)[:1] if key in metadata else ():

@@ -8,14 +8,15 @@ from __future__ import annotations
 
 import re
 from itertools import chain
-from typing import AbstractSet, Callable, Iterable, Iterator, Sequence
+from typing import AbstractSet, Callable, Iterable, Iterator, NamedTuple, Sequence
 from unicodedata import unidata_version
 
 from . import english, korean, languages
 from .characters import fold_case, normalize, origins, shape
 from .chunks import PUNCTUATION, chunks
+from .joins import joins
 from .memo import Memo
-from .scripts import MAX_WORD, WordTerms, default_word_terms, runs
+from .scripts import MAX_WORD, WordTerms, default_word_terms, fold_kana, runs
 from .splitter import Located, Splitter
 
 DOCUMENT_CACHE = 90_000  # chunks, which come to some 18 MB
@@ -33,6 +34,17 @@ _CJK_QUESTION_WORDS = re.compile(
 _GRAMMAR_CAPITALS = re.compile(
     r"^\W*(?!(?:May|Will) [A-Z\d]\w)[A-Z](?=[a-z]*(?:['’]\w+)?\s)|\bI(?=[\s'’]+[a-z])"
 )
+_DOTTED_NUMBER = re.compile(r"[vV]?\d+(?:\.\d+)+")
+_SURE_WORD = re.compile(f"(?<![^ -/:-@[-`{{-~가-힣])[a-z]{{2,{MAX_WORD}}}(?![^ -/:-@[-`{{-~가-힣])")
+# A Chinese character is a word of its own between kana, or beside these particles.
+_LONE_HAN = re.compile("(?<![^的了是在和与與ぁ-ヿ])[\u3400-\u9fff](?![^的了是在和与與ぁ-ヿ])")
+
+
+class _QueryChunk(NamedTuple):
+    terms: Sequence[str] = ()
+    content: Sequence[str] = ()  # the same without those of English stop words
+    helpers: Sequence[str] = ()  # those that are only a part of a word
+    wholes: Sequence[str] = ()  # the others, of which a helper elsewhere may be one
 
 
 class Auto(Splitter):
@@ -43,9 +55,9 @@ class Auto(Splitter):
     def __init__(self, stemmer: Callable[[str], str] | None, stop_words: AbstractSet[str]) -> None:
         self.stemmer = stemmer
         self.stop_words = {fold_case(normalize(word)) for word in stop_words}
-        self._word_terms: WordTerms = default_word_terms
+        self.word_terms: WordTerms = default_word_terms
         if stemmer is not None:
-            self._word_terms = lambda word: stemmer(word).split()
+            self.word_terms = lambda word: stemmer(word).split()
         # A chunk's terms are kept as one string. Tuples of strings take twice the memory, and are
         # so scattered in it that reading them is slower than splitting afresh.
         self.documents = Memo(self._document_chunk, DOCUMENT_CACHE)
@@ -66,17 +78,31 @@ class Auto(Splitter):
             text = text.lower()
         words = _GRAMMAR_CAPITALS.sub(lambda match: match[0].lower(), text).split()
         parsed = list(map(self.queries.__getitem__, words))
-        if words and _HANGUL.fullmatch(words[-1]) and (inside := parsed[-1][0]):
+        terms = [term for chunk in parsed for term in chunk.terms]
+        if not terms:
+            return terms
+        # In a sentence, a word of one syllable is seldom meant as part of its neighbour.
+        more = [term for _, _, term in joins(normalize(text), self.word_terms, len(words) <= 3)]
+        if parsed[-1].terms and _HANGUL.fullmatch(words[-1]):
             # The last word of a keyword query is a bare noun, even if it ends like a particle.
-            parsed.append((korean.terms(words[-1])[len(inside) :],) * 2)
-        terms, content = ([term for chunk in parsed for term in chunk[n]] for n in (0, 1))
+            more += korean.terms(words[-1])[len(parsed[-1].terms) :]
         if self._is_foreign(text, terms):  # so English stop words do not apply
-            return terms + languages.extras(terms)
+            return terms + more + languages.extras(terms)
+        content = [term for chunk in parsed for term in chunk.content]
         # With no other English around it, a stop word is a name: "it 보안".
-        return content if any(map(str.isascii, content)) else terms
+        is_english = len(content) < len(terms) and any(map(str.isascii, content))
+        return (content if is_english else terms) + more
+
+    def helpers(self, text: str) -> AbstractSet[str]:
+        if text.isascii() and "." not in text[:-1]:
+            return frozenset()
+        parsed = list(map(self.queries.__getitem__, text.split()))
+        helpers = {term for chunk in parsed for term in chunk.helpers}
+        return helpers.difference(*[chunk.wholes for chunk in parsed])
 
     def sure_terms(self, phrase: str) -> list[str]:
-        return korean.sure_pairs(phrase)
+        words = _SURE_WORD.findall(phrase)
+        return korean.sure_pairs(phrase) + [t for word in words for t in self.word_terms(word)]
 
     def release(self) -> None:
         self.documents.clear()
@@ -91,12 +117,13 @@ class Auto(Splitter):
                 found |= wanted.intersection(chain.from_iterable(map(languages.beginnings, terms)))
             return found
 
+        yield from (place for place in joins(text, self.word_terms) if place[2] in wanted)
         for chunk in re.finditer(r"\S+", text):
             if not matching(self.documents[chunk[0]].split()):
                 continue
             clean, base = normalize(chunk[0]), chunk.start()
             places = None if clean == chunk[0] else origins(chunk[0])
-            for start, end, terms in runs(clean, self._word_terms):
+            for start, end, terms in runs(clean, self.word_terms):
                 for a, b, term in _places_in_run(clean, start, end, matching(terms)):
                     if places:  # clipped, as a pile of marks normalises differently in pieces
                         last = len(places) - 1
@@ -111,38 +138,49 @@ class Auto(Splitter):
 
     def _finish(self, text: str, spaced_terms: str) -> list[str]:
         terms = spaced_terms.split()
-        return terms + languages.extras(terms) if self._is_foreign(text, terms) else terms
+        if self._is_foreign(text, terms):
+            terms += languages.extras(terms)
+        return terms + [term for _, _, term in joins(normalize(text), self.word_terms)]
 
     def _document_chunk(self, chunk: str) -> str:
         # Most chunks are one plain word, which needs no parsing.
         if _HANGUL.fullmatch(chunk):
             return " ".join(korean.terms(chunk))
         if _PLAIN_WORD.fullmatch(chunk):
-            return " ".join(self._word_terms(chunk.lower()))
-        return " ".join([" ".join(run[2]) for run in runs(normalize(chunk), self._word_terms)])
+            return " ".join(self.word_terms(chunk.lower()))
+        return " ".join([" ".join(run[2]) for run in runs(normalize(chunk), self.word_terms)])
 
-    def _query_chunk(self, chunk: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """Its terms, and the same without those of English stop words."""
+    def _query_chunk(self, chunk: str) -> _QueryChunk:
         clean = _CJK_QUESTION_WORDS.sub(" ", normalize(chunk))
         if fold_case(clean.strip(PUNCTUATION)) in self.stop_words:
-            return (), ()
-        found: list[str] = []
-        content: list[str] = []
-        for start, end, terms in runs(clean, self._word_terms):
-            word = clean[start:end]
+            return _QueryChunk()
+        parsed: list[list[str]] = [[], [], [], []]
+        found, content, helpers, wholes = parsed
+        number_end = 0  # of the last dotted number
+        for start, end, terms in runs(clean, self.word_terms):
+            word, parts = clean[start:end], set()
             if korean.is_question_word(word) or fold_case(word) in self.stop_words:
                 continue
             if _HANGUL.fullmatch(word):
                 is_stopped = korean.stem(word) in self.stop_words
                 terms = () if is_stopped else korean.terms(word, in_sentence=True)
+                parts = set() if korean.is_one_syllable(word) else {word[0]}
+            elif _DOTTED_NUMBER.fullmatch(word):
+                number_end = end
+            elif end <= number_end:
+                parts = set(terms)
+            elif shape(word[0]) in "CTp" and len(terms) > 1:  # its letters, and then their pairs
+                parts = set(terms[: len(terms) // 2 + 1]).difference(_LONE_HAN.findall(word))
             found += terms
             content += () if word in english.STOP_WORDS else terms
-        return tuple(found), tuple(content)
+            helpers += parts
+            wholes += [term for term in terms if term not in parts]
+        return _QueryChunk(*map(tuple, parsed))
 
 
 def _places_in_run(text: str, start: int, end: int, terms: set[str]) -> Iterator[Located]:
     """A letter or pair is marked where it stands, and any other term as its whole run."""
-    pieces = set()
+    pieces, run = set(), fold_kana(text[start:end])
     for term in terms:
         kinds = shape(term)
         if kinds in ("H", "H "):
@@ -153,5 +191,5 @@ def _places_in_run(text: str, start: int, end: int, terms: set[str]) -> Iterator
             pieces.add(term)
     for size in set(map(len, pieces)):
         for at in range(start, end - size + 1):
-            if text[at : at + size] in pieces:
-                yield at, at + size, text[at : at + size]
+            if (piece := run[at - start : at - start + size]) in pieces:
+                yield at, at + size, piece

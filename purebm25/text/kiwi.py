@@ -2,27 +2,44 @@
 
 from __future__ import annotations
 
+import os
 import re
 from _thread import allocate_lock
 from typing import Any, Iterable, Iterator
 
+from .characters import normalize, origins
 from .splitter import Located, Splitter
 
 # Particles, endings, suffixes and punctuation. Tags may carry a suffix of their own, as in XSA-I.
 _NOT_CONTENT = ("J", "E", "XS", "SF", "SP", "SS", "SE", "SO", "SW")
+_HASH = re.compile(r"#(?=\w)")
 _UNREADABLE = re.compile("[\0\ud800-\udfff]")  # Kiwi raises on a lone surrogate
 
 _lock = allocate_lock()
-_analyzer: Any = None  # one for the process, as it takes seconds and some 500 MB to start
+# One of each kind for the process, as each takes seconds and some 500 MB to start.
+_analyzers: dict[bool, Any] = {}
+_inherited: set[bool] = set()  # those of a parent process, whose threads did not come along
+
+
+def _after_fork() -> None:
+    global _lock
+    _lock = allocate_lock()
+    _inherited.update(_analyzers)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 class Kiwi(Splitter):
+    """With `content_only`, text is normalised, and a name of several words is cut into them."""
+
     def __init__(self, content_only: bool) -> None:
         try:
             import kiwipiepy
         except ImportError as error:
             message = "the Kiwi tokenizers need kiwipiepy; run: python -m pip install kiwipiepy"
-            raise ImportError(message) from error
+            raise ImportError(f"{message} (which needs Python 3.9 or later)") from error
         self.start = kiwipiepy.Kiwi
         self.version = kiwipiepy.__version__
         self.content_only = content_only
@@ -31,16 +48,25 @@ class Kiwi(Splitter):
         return [[token for _, _, token in self._forms(found)] for found in self._analyze(texts)]
 
     def locate(self, text: str) -> Iterator[Located]:
-        return self._forms(self._analyze([text])[0])
+        found = self._forms(self._analyze([text])[0])
+        if not self.content_only or normalize(text) == text:
+            return found
+        places = origins(text)
+        last = len(places) - 1
+        return ((places[min(a, last)][0], places[min(b - 1, last)][1], t) for a, b, t in found)
 
     def _analyze(self, texts: list[str]) -> list[Any]:
-        global _analyzer
+        kind = self.content_only
+        if kind:  # or Kiwi would take a hashtag as one token
+            texts = [_HASH.sub(" ", normalize(text)) for text in texts]
         texts = [_UNREADABLE.sub(" ", text) for text in texts]
         with _lock:
-            if _analyzer is None:
-                _analyzer = self.start()
+            if kind not in _analyzers:
+                _analyzers[kind] = self.start(load_multi_dict=not kind)
             # A batch runs on Kiwi's own threads, which are not worth waking for one text.
-            return [_analyzer.tokenize(*texts)] if len(texts) == 1 else [*_analyzer.tokenize(texts)]
+            if len(texts) == 1 or kind in _inherited:
+                return list(map(_analyzers[kind].tokenize, texts))
+            return list(_analyzers[kind].tokenize(texts))
 
     def _forms(self, morphemes: Iterable[Any]) -> Iterator[Located]:
         for morpheme in morphemes:

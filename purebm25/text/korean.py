@@ -46,11 +46,22 @@ for _suffix in sorted(SUFFIXES, key=len, reverse=True):
 
 _STRIPPED = frozenset("들".join(SUFFIXES))
 
-# Suffixes that are also how many nouns end.
-_NOUN_ENDS = frozenset("가 의 과 도 로 이 인 한 해 만 란 함 할 이자 하자 인가 인지".split())
+# Suffixes that are also how many nouns end: 본회의, 재확인, 코로나, 대출이자.
+_NOUN_ENDS = "가 의 과 도 로 이 인 한 해 만 란 함 할 나 랑 이자 하자 인가 인지 라면 이나".split()
+# How many syllables of a suffix may be such an end. What follows it is then a particle: 밤바다는.
+NOUN_END_SIZES = {
+    **{
+        end + particle: 1
+        for end in "과도로만인나다라임"
+        for particle in "는 도 의 을 이".split()
+        if end + particle in SUFFIXES
+    },
+    **{end: len(end) for end in _NOUN_ENDS},
+}
+_CLEAR_STARTS = ("", *"은는을를에으었았습")  # of a suffix that no two-syllable noun ends in
 
 # Determiners, bound nouns and auxiliary stems: one syllable long, and never what is looked for.
-_GRAMMATICAL = frozenset("이그저것수등및때중더또각있없않하되한할된될해는은을를의에대위같")
+GRAMMATICAL = frozenset("이그저것수등및때중더또각있없않하되한할된될해는은을를의에대위같")
 
 _QUESTION_STEMS = ("무엇", "누구", "언제", "어디", "어떻", "어떠", "얼마", "몇", "뭐", "뭔")
 _QUESTION_WORDS = frozenset({"무슨", "누가", "어느", "어떤", "왜", "뭘"})
@@ -74,18 +85,24 @@ def terms(word: str, in_sentence: bool = False) -> tuple[str, ...]:
     """
     root = stem(word)
     size = len(root)
+    found: tuple[str, ...]
     if size > 1:
-        if len(word) > 3 and word[size:] in _NOUN_ENDS and not in_sentence:
-            return (root[0], *map(add, root, root[1:]), word[-2:])  # 휴가 must find 연차휴가
-        if size < 4:  # most are, and this is quicker than the general form below
-            return (root[0], root) if size == 2 else (root[0], root[:2], root[1:])
-        return (root[0], *map(add, root, root[1:]))
-    found: tuple[str, ...] = (root,)
+        found = (root[0], root) if size == 2 else (root[0], *map(add, root, root[1:]))
+        if word[size:] in NOUN_END_SIZES and not in_sentence:
+            end = size + NOUN_END_SIZES[word[size:]]
+            found += (word[end - 2 : end],)  # 휴가 must find 연차휴가
+        return found
+    found = (root,)
     if word[1:] not in ("", "은", "는", "을", "를"):
         found += (word[:2],)  # 회의 and 지하는 only look like one syllable and a suffix
-    if root not in _GRAMMATICAL:
-        found += (root + "=",)  # so that 물 ranks 물을 above 물리
-    return found
+    # So that 물 ranks 물을 above 물리. A document's 정도 gets none, or 정의 would find it.
+    is_doubtful = word[1:] in NOUN_END_SIZES and word[1] not in "이가" and not in_sentence
+    return found if root in GRAMMATICAL or is_doubtful else (*found, root + "=")
+
+
+def is_one_syllable(word: str) -> bool:
+    """Whether it is surely one syllable and perhaps a suffix, as 책을 is and 회의 is not."""
+    return word[1:2] in _CLEAR_STARTS and len(stem(word)) == 1
 
 
 def sure_pairs(text: str) -> list[str]:

@@ -6,7 +6,7 @@ import re
 from operator import add
 from typing import Callable, Sequence, Tuple
 
-from . import english, korean, languages
+from . import amounts, english, korean, languages
 from .characters import fold_accents, fold_case, shape
 
 MAX_WORD = 255  # characters of a word that count
@@ -25,7 +25,11 @@ _PART = re.compile(r"A[Am]*?(?=Am*am*a)|[Am]*a[am]*|A[Am]*|0+(?:,000)*")
 _DOTTED = re.compile(r"(?<![^.])[Aa][^.]*")
 _LETTER = re.compile(r"p?[TC]m*|pm*")
 _COUNT = re.compile(r"(?<![0.,])0[0.,]*(?<=0)[HC]")
-_NUMBERED = re.compile(r"(?<![H0])H{1,2}0+H[H0]*")
+_NUMBERED = re.compile(r"(?<![H0])H{1,2}0+H[H0]*|(?<![H0.,])0+H+0[H0]*")
+_PIECE = re.compile(r"(?<![Aam0])[Aa][Aam0]*")
+_PHONE = re.compile(r"(?:0{1,4}[-.]){0,2}0{3,4}[-.]0{4,6}|0{3}-0{2}-0{4,6}")
+_DOTTED_NUMBER = re.compile(r"(?<![0.])0+(?:\.0+)+")
+_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 JOINER = re.compile(r"[,_&]|(?<!\d)[-.]|[-.](?!\d)")  # 3.14 keeps its point
 _CLOSERS = ")]}>\"'’”》〉」』%+#"
@@ -64,26 +68,42 @@ def default_word_terms(word: str) -> tuple[str, ...]:
     return terms if bare == word else (*terms, word) if bare else ()
 
 
+def fold_kana(text: str) -> str:
+    """Katakana as hiragana, since many words are written in either."""
+    return text.translate(_HIRAGANA)
+
+
 def _name(run: str, kinds: str, start: int, word_terms: WordTerms) -> list[Run]:
     """A word or number; or the parts and the whole of parseHttp, e-mail, 3.14 or C++."""
     end = start + len(run)
     if kinds.count("a") + (kinds[0] == "A") == len(kinds) or kinds.count("0") == len(kinds):
         return [(start, end, _name_terms(run, word_terms))]
-    found: list[Run] = [(start, end, _name_terms(JOINER.sub("", run), word_terms))]
-    if "." in kinds and kinds.strip("0.,"):  # each name of self.max_retries is a whole too
-        for name in _DOTTED.finditer(kinds):
-            if not _PART.fullmatch(name[0]):
-                a, b = name.span()
-                found.append(
-                    (start + a, start + b, _name_terms(JOINER.sub("", run[a:b]), word_terms))
-                )
-    if run[1:] not in ("++", "#"):
-        for part in _PART.finditer(kinds):
-            a, b = part.span()
-            if b - a < len(run):
-                terms = _name_terms(run[a:b].replace(",", ""), word_terms)
-                found.append((start + a, start + b, terms))
+    spans = [(0, len(run))]
+    if kinds.strip("0.,"):
+        # Each name of self.max_retries is a whole too, as is each word of x-parseHttp, and 3.1 of v3.1.
+        patterns = (_DOTTED, _PIECE, _DOTTED_NUMBER) if "." in kinds else (_PIECE,)
+        spans += [match.span() for pattern in patterns for match in pattern.finditer(kinds)]
+    spans += [part.span() for part in _PART.finditer(kinds)]
+    if run[1:] in ("++", "#"):
+        del spans[1:]
+    found: list[Run] = []
+    for a, b in dict.fromkeys(spans):
+        name = JOINER.sub("", run[a:b])
+        terms = _name_terms(name, word_terms)
+        found.append((start + a, start + b, [*terms, *_acronym_terms(name, terms, word_terms)]))
+    if _PHONE.fullmatch(kinds):
+        found.append((start, end, [re.sub("[-.]", "", run)]))
     return found
+
+
+def _acronym_terms(name: str, terms: Sequence[str], word_terms: WordTerms) -> list[str]:
+    """What the stemmer gets wrong: GPUs is a plural, and iOS is none."""
+    if not 3 <= len(name) <= 6 or not name.isascii() or not name.isalpha():
+        return []
+    if name[-1] == "s" and name[:-1].isupper():
+        return [term for term in word_terms(name[:-1].lower()) if term not in terms]
+    is_cut = name[-1] == "S" and name[-2].isupper() and name.lower() not in terms
+    return [name.lower()] if is_cut else []
 
 
 def _name_terms(text: str, word_terms: WordTerms) -> Sequence[str]:
@@ -97,6 +117,7 @@ def _name_terms(text: str, word_terms: WordTerms) -> Sequence[str]:
 
 def _letters_and_pairs(run: str, kinds: str) -> list[str]:
     """Each letter, with its marks and vowel signs, and each pair of neighbours."""
+    run = fold_kana(run)
     if kinds.count("C") == len(kinds):
         letters = list(run)
     else:
@@ -114,4 +135,9 @@ def _numbers_in_context(text: str, kinds: str) -> list[Run]:
             ending = text[tail:end]
             end = tail if ending in korean.SUFFIXES else tail + len(korean.stem(ending))
         spans.append((start, end))
-    return [(start, end, [text[start:end][:MAX_WORD].replace(",", "")]) for start, end in spans]
+    found: list[Run] = []
+    for start, end in spans:
+        term = text[start:end][:MAX_WORD].replace(",", "")
+        is_ordinal = term[0] == "제" and term[1].isdigit()  # 제7조의2 is also cited as 7조의2
+        found.append((start, end, [term[1:] if is_ordinal else term]))
+    return found + amounts.in_digits(text)

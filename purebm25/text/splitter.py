@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Iterable, Iterator, Tuple
+from typing import AbstractSet, Iterable, Iterator, Tuple
 
 Located = Tuple[int, int, str]  # start, end, token
 
@@ -23,6 +23,10 @@ class Splitter:
 
     def query_terms(self, text: str) -> list[str]:
         return self(text)
+
+    def helpers(self, text: str) -> AbstractSet[str]:
+        """Those of a query's terms that are only a part of a word, and so make no hit alone."""
+        return frozenset()
 
     def plain_terms(self, text: str) -> list[str]:
         """The terms that a word has in whatever text it stands."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from binascii import crc32
 from contextlib import suppress
-from typing import Any, Callable, Iterable, Mapping, Sequence, Union
+from typing import AbstractSet, Any, Callable, Iterable, Mapping, Sequence, Union
 
 from .auto import Auto
 from .simple import Bigram, Custom, Stemmed, Whitespace, Word
@@ -12,7 +12,7 @@ from .splitter import Located, Splitter
 
 # Raise a tokenizer's revision whenever it cuts any document differently. Indexes that were saved
 # with it then re-tokenize their text on loading.
-REVISIONS = {"auto": 1, "word": 1, "whitespace": 1, "bigram": 1, "kiwi": 1, "kiwi-content": 1}
+REVISIONS = {"auto": 2, "word": 1, "whitespace": 1, "bigram": 1, "kiwi": 1, "kiwi-content": 2}
 NAMES = tuple(REVISIONS)
 _PROBE = "The quick dogs' Café ran, 1,000.5 km! 도서관에서 책을 빌렸다. 黒い猫 parseHttp C++ Книги"
 
@@ -100,6 +100,22 @@ class Tokenizer:
                     terms += [term for term in added if term not in present]
                     present.update(added)
         return terms
+
+    def helpers(self, text: str) -> AbstractSet[str]:
+        """Those of the query's terms that add to a score, but make no hit alone."""
+        if self._expansions:
+            text = " ".join([text, *[other for _, others in self.synonyms_in(text) for other in others]])
+        return self._split.helpers(text)
+
+    def synonyms_in(self, text: str) -> list[tuple[set[str], list[str]]]:
+        """The terms of each word or phrase of `text` that has synonyms, and those."""
+        present = set(self._split.plain_terms(text)) if self._expansions else set()
+        found = zip(self._expansions, self._synonyms.values())
+        return [(set(needed), others[:]) for (needed, _), others in found if needed and needed <= present]
+
+    def word_terms(self, word: str) -> Sequence[str]:
+        """Under `auto`, the terms of one lower-case word of a script that is written with spaces."""
+        return self._split.word_terms(word) if isinstance(self._split, Auto) else self(word)
 
     def locate(self, text: str, terms: Iterable[str]) -> list[Located]:
         """`(start, end, term)` for each place in `text` that gave one of these terms."""
