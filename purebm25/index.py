@@ -23,6 +23,7 @@ from .text.snippets import Snippet
 from .text.tokenizer import Tokenizer, TokenizerLike
 
 if TYPE_CHECKING:
+    from .search.finding.results import Results
     from .storage.files import Origins
 
 Where = Union[Mapping[str, Any], Callable[[Metadata], Any], None]
@@ -73,6 +74,38 @@ class Index:
             self._versions.current().ranker().warm_up()
 
     # Searching
+
+    def find(
+        self,
+        text: str,
+        *,
+        match: str | float = "any",
+        prefix: bool = False,
+        fuzzy: bool = True,
+        syntax: bool = False,
+        where: Where = None,
+        must: Phrases = (),
+        must_not: Phrases = (),
+    ) -> Results:
+        """Answer what a person typed: by whole words, forgiving slips, and ranked beyond BM25.
+
+        `match` is "any", "all", or the share of the words, by rarity, that a hit must hold.
+        `prefix` treats the last word as unfinished. `syntax` reads "a phrase", +word and -word.
+
+        >>> results = Index(["mechanical keyboard", "무선 키보드를 샀다"]).find("keybaord")
+        >>> len(results), results[0].text, results.corrected
+        (1, 'mechanical keyboard', {'keybaord': 'keyboard'})
+        """
+        from .search.finding.request import find
+
+        now = self._versions.current()
+        return find(now, text, match, prefix, fuzzy, syntax, where, must, must_not)
+
+    def suggest(self, text: str, k: int = 5, where: Where = None) -> list[str]:
+        """Up to `k` ways to finish the text's last word, commonest first, as whole texts."""
+        from .search.finding.request import suggest
+
+        return suggest(self._versions.current(), text, k, where)
 
     def search(
         self,

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import argparse
-from functools import partial
-from math import nan
+import gc
+from statistics import mean, median
 
 from purebm25 import Tokenizer
 
 from . import chart, corpora, engines
 
-FIRST = 300
+BLOCK, EARLY = 300, 2000  # queries
 
 
 def parser(about: str | None) -> argparse.ArgumentParser:
@@ -26,15 +26,27 @@ def tokenize(args: argparse.Namespace) -> tuple[engines.Docs, engines.Docs]:
     return list(tokenizer.many(texts)), list(filter(None, map(tokenizer.query, queries)))
 
 
-def measure(name: str, docs: engines.Docs, queries: engines.Docs) -> list[float]:
-    """Build seconds; then µs a query over the first queries, the first pass and the second."""
-    seconds, search = corpora.timed(engines.available()[name], docs)
-    head, rest = queries[:FIRST], queries[FIRST:]
-    first = corpora.each(search, head)
-    if name in engines.SLOW:  # they keep no cache, and a whole pass would take minutes
-        return [seconds, first, nan, nan]
-    total = first * len(head) + (corpora.each(search, rest) * len(rest) if rest else 0)
-    return [seconds, first, total / len(queries), corpora.each(search, queries)]
+def measure(names: list[str], docs: engines.Docs, queries: engines.Docs) -> dict[str, list[float]]:
+    """Build seconds; then µs a query over the first 300, the first 2,000 and a second pass.
+
+    The engines take turns in blocks, so that a busy spell on the machine falls on all of them.
+    """
+    built = {name: corpora.timed(engines.available()[name], docs) for name in names}
+    blocks = [queries[at : at + BLOCK] for at in range(0, len(queries), BLOCK)]
+    times: dict[str, list[float]] = {name: [] for name in names}
+    for block in blocks * 2:
+        for name, (_, search) in built.items():
+            if name not in engines.SLOW or not times[name]:  # a whole pass would take minutes
+                times[name] += [corpora.each(search, block, collect=False)] * len(block)
+    return {
+        name: [
+            built[name][0],
+            found[0],
+            mean(found[:EARLY][: len(queries)]),
+            mean(found[len(queries) :] or found),
+        ]
+        for name, found in times.items()
+    }
 
 
 def main() -> None:
@@ -42,25 +54,25 @@ def main() -> None:
     options.add_argument("--chart", metavar="FILE", help="draw query time against size, as SVG")
     args = options.parse_args()
     docs, queries = tokenize(args)
+    gc.freeze()  # or collecting these lists is charged to whichever engine sets it off
     names = list(engines.available(args.engines))
     if "bm25s-numba" in names:
         engines.bm25s_numba(docs[:100])(docs[0])  # compiles it
     lines: dict[str, list[tuple[int, float]]] = {name: [] for name in names}
     for size in args.sizes:
         if "bm25s" in names:
-            engines.check_agreement(docs[:size], queries[:FIRST])
-        jobs = {name: partial(measure, name, docs[:size], queries) for name in names}
-        results = corpora.medians(args.rounds, {n: jobs[n] for n in names if n not in engines.SLOW})
-        results.update((name, jobs[name]()) for name in names if name in engines.SLOW)
+            engines.check_agreement(docs[:size], queries[:BLOCK])
+        rounds = [measure(names, docs[:size], queries) for _ in range(args.rounds)]
+        results = {name: list(map(median, zip(*[r[name] for r in rounds]))) for name in names}
         rows: list[list[object]] = [[name, *values] for name, values in results.items()]
         if {"purebm25", "bm25s"} <= results.keys():
             ratios = [f"{b / a:.2f}x" for a, b in zip(results["purebm25"], results["bm25s"])]
             rows.append(["our speed against bm25s", *ratios])
-        heading = ["", "Build, s", f"First {FIRST}, µs", "First pass, µs", "Warm, µs"]
+        heading = ["", "Build, s", f"First {BLOCK}, µs", f"First {EARLY:,}, µs", "Warm, µs"]
         title = f"{size:,} documents, {len(queries):,} queries, {args.tokenizer} tokens"
         corpora.table(title, heading, rows)
         for name, values in results.items():
-            lines[name].append((size, values[1 if name in engines.SLOW else 3]))
+            lines[name].append((size, values[3]))
     if args.chart:
         with open(args.chart, "w", encoding="utf-8") as file:
             file.write(chart.draw(lines))

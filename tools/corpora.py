@@ -37,7 +37,7 @@ def load(args: argparse.Namespace) -> tuple[list[str], list[str]]:
         if args.language == "ko":
             names = ["korquad/corpus.jsonl", "kowiki/corpus.jsonl.gz"]
         paths = [str(data / name) for name in names]
-        rows = chain.from_iterable(read_json(p, read_lines(p, None), True) for p in paths)
+        rows = chain.from_iterable(read_json(p, read_lines(p, None), True)[1] for p in paths)
         records: Iterable[dict[str, Any]] = (row for _, row in rows)
         queries = queries or str(Path(paths[0]).with_name("queries.jsonl"))
     else:
@@ -52,22 +52,23 @@ def installed(module: str) -> bool:
     return importlib.util.find_spec(module) is not None
 
 
-def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+def timed(work: Callable[..., Any], *arguments: Any, collect: bool = True) -> tuple[float, Any]:
     """Seconds, and the result."""
-    gc.collect()
+    if collect:
+        gc.collect()
     start = time.perf_counter()
     result = work(*arguments)
     return time.perf_counter() - start, result
 
 
-def each(work: Callable[[Any], Any], items: Sequence[Any]) -> float:
+def each(work: Callable[[Any], Any], items: Sequence[Any], collect: bool = True) -> float:
     """Microseconds for each item, at one item a call."""
 
     def loop() -> None:
         for item in items:
             work(item)
 
-    return timed(loop)[0] / len(items) * 1e6
+    return timed(loop, collect=collect)[0] / len(items) * 1e6
 
 
 def medians(rounds: int, jobs: dict[str, Callable[[], Sequence[float]]]) -> dict[str, list[float]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 import math
 from collections import Counter, defaultdict
-from typing import Any, Callable, List
+from typing import Any, Callable, Iterable, List
 
 from purebm25 import Index
 
@@ -19,7 +19,6 @@ Search = Callable[[List[str]], Any]
 
 def ours(docs: Docs) -> Search:
     index = Index(docs, k1=K1, b=B)
-    index.search([])  # its tf tables count as building
     return lambda query: index.search(query, K)
 
 
@@ -52,17 +51,22 @@ def _spell(tokens: list[str]) -> list[str]:
     return [token.encode().hex() for token in tokens]
 
 
-def tantivy(docs: Docs) -> Search:
+def tantivy_index(texts: Iterable[str], tokenizer: str) -> Any:
     import tantivy
 
     builder = tantivy.SchemaBuilder()
-    builder.add_text_field("text", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("text", tokenizer_name=tokenizer, index_option="freq")
     index = tantivy.Index(builder.build())
     writer = index.writer(num_threads=1)
-    for doc in docs:
-        writer.add_document(tantivy.Document(text=" ".join(_spell(doc))))
+    for text in texts:
+        writer.add_document(tantivy.Document(text=text))
     writer.commit()
     index.reload()
+    return index
+
+
+def tantivy(docs: Docs) -> Search:
+    index = tantivy_index((" ".join(_spell(doc)) for doc in docs), "whitespace")
     searcher = index.searcher()
     return lambda query: searcher.search(
         index.parse_query(" ".join(_spell(query)), ["text"]), K, count=False

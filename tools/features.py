@@ -1,12 +1,11 @@
-"""Times each feature from raw text, through the API and the command line."""
+"""Times each feature from raw text, through the API."""
 
 from __future__ import annotations
 
 import argparse
 import os
-import subprocess
-import sys
 import tempfile
+from collections import Counter
 from functools import partial
 from math import nan
 from typing import Any, Callable, Iterator, Sequence
@@ -66,13 +65,15 @@ def api_rows(texts: list[str], queries: list[str], path: str) -> Iterator[Row]:
     yield twice("load", Index.load, [path])
     some, long = queries[:200], [text[:500] for text in texts[:50]]
     ninety = {"group": list(range(90))}
-    word = max(texts[len(texts) // 2].split(), key=len)
+    word = max(filter(str.isalpha, texts[len(texts) // 2].split()), key=len)
+    commonest = Counter(" ".join(texts[:200]).split()).most_common(1)[0][0]
     for name, work, items in (
         *[
             (f"search, k {k:,}", partial(Index.search, k=k), queries if k < 99 else some)
             for k in (1, 10, 20, 1000)
         ],
         ("search, one word", Index.search, [query.split()[0] for query in queries]),
+        ("search, the commonest word", Index.search, [commonest] * 20),
         ("search, a paragraph", Index.search, long),
         ("where, 1% pass", partial(Index.search, where={"group": 7}), queries),
         ("where, 90% pass", partial(Index.search, where=ninety), queries),
@@ -85,7 +86,7 @@ def api_rows(texts: list[str], queries: list[str], path: str) -> Iterator[Row]:
         ("must_not, a rare word", partial(Index.search, must_not=word), some),
         ("scores", Index.scores, some),
     ):
-        yield twice(name, partial(work, index.with_params()), items)
+        yield twice(name, partial(work, index.with_params(k1=index.k1)), items)
     for variant in VARIANTS[1:]:
         yield twice(f"search, {variant}", index.with_params(variant=variant).search, queries)
 
@@ -94,60 +95,22 @@ def api_rows(texts: list[str], queries: list[str], path: str) -> Iterator[Row]:
     yield twice("coverage of 20", lambda pair: index.coverage(*pair), found)
     yield twice("explain", lambda pair: index.explain(pair[0], pair[1][0]), found)
     yield twice("snippet", lambda pair: index.snippet(pair[0], pair[1][0]), found)
-    edits = range(min(20, len(texts) // 3, len(queries)))
+    asked = queries[: min(1500, len(texts) // 2)]
+    yield twice("search, before the edits", index.search, asked)
     for name, edit in (
-        ("add", lambda n: index.add([texts[n]])),
-        ("update", lambda n: index.update({n: texts[-n]})),
-        ("remove", index.remove),
+        ("add", lambda copy, n: copy.add([texts[n]])),
+        ("update", lambda copy, n: copy.update({n: texts[-n]})),
+        ("remove", Index.remove),
     ):
-        yield (
-            f"{name}, then search",
-            each(lambda n, e=edit: (e(n), index.search(queries[n])), edits),
-            nan,
-        )
+        copy = index.with_params()
+        step = each(lambda n, c=copy, e=edit: (e(c, n), c.search(asked[n])), range(len(asked)))
+        yield f"{name}, then search", step, nan
 
 
 def api(args: argparse.Namespace, texts: list[str], queries: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         rows = api_rows(texts, queries, os.path.join(folder, "a.bm25"))
         corpora.table(f"{len(texts):,} texts", ["", "Cold, µs", "Warm, µs"], rows)
-
-
-def command_line(args: argparse.Namespace, texts: list[str], queries: list[str]) -> None:
-    def process(*argv: str) -> list[float]:
-        run = partial(subprocess.run, stdout=subprocess.DEVNULL)
-        seconds, done = timed(run, [sys.executable, *argv])
-        if done.returncode > 1:
-            raise SystemExit(f"failed: {argv}")
-        return [seconds * 1000]
-
-    with tempfile.TemporaryDirectory() as folder:
-        source, saved, extra = (os.path.join(folder, name) for name in ("a.txt", "a.bm25", "b.txt"))
-        for path, paragraphs in ((source, texts), (extra, texts[:1])):
-            with open(path, "w", encoding="utf-8") as file:
-                file.write("\n\n".join(text.replace("\n", " ") for text in paragraphs))
-        ours = partial(process, "-m", "purebm25")
-        slow = {"index": partial(ours, "index", source, "-o", saved)}
-        quick = {
-            "search a saved index": partial(ours, "search", queries[0], saved),
-            "python, doing nothing": partial(process, "-c", "pass"),
-        }
-        if installed("bm25s"):
-            quick["import bm25s"] = partial(process, "-c", "import bm25s")
-            block = "import sys; sys.modules.update(numba=None, scipy=None); import bm25s"
-            quick["import bm25s, without numba and scipy"] = partial(process, "-c", block)
-        last = {
-            "info": partial(ours, "info", saved),
-            "add": partial(ours, "add", saved, extra, "--replace"),
-        }
-        results = {
-            **corpora.medians(1, slow),
-            **corpora.medians(args.rounds * 3, quick),
-            **corpora.medians(1, last),
-        }
-    corpora.table(
-        f"{len(texts):,} texts", ["Whole process", "ms"], [[n, *v] for n, v in results.items()]
-    )
 
 
 def stand_in(args: argparse.Namespace, texts: list[str], queries: list[str]) -> None:
@@ -165,7 +128,7 @@ def stand_in(args: argparse.Namespace, texts: list[str], queries: list[str]) -> 
     corpora.table(f"{len(texts):,} documents, {args.tokenizer} tokens", heading, rows)
 
 
-PARTS = {"pipeline": pipeline, "api": api, "command-line": command_line, "stand-in": stand_in}
+PARTS = {"pipeline": pipeline, "api": api, "stand-in": stand_in}
 
 
 def main() -> None:

@@ -66,11 +66,13 @@ def rows(data: Path, names: list[str], settings: bool) -> Iterator[list[str]]:
         index = Index(collection.documents)
         indexes = [index.with_params(k1=k1, b=b) for k1, b in SETTINGS] if settings else [index]
         ours = [run_queries(each, collection.queries, 10) for each in indexes]
+        ours += [] if settings else [run_queries(index, collection.queries, 10, find=True)]
         for pairing in PAIRINGS[name] if installed("bm25s") and not settings else [None]:
             runs = [*ours, *(peer_runs(collection, pairing) if pairing else ())]
             for metric in ("R@1", "nDCG@10") if name == "korquad" else ("nDCG@10",):
                 scores = [evaluate(run, collection.qrels, [metric])[metric] for run in runs]
-                gain = [f"{100 * (scores[0] - scores[1]):+.1f}", pairing] if pairing else []
+                gains = [f"{100 * (score - scores[2]):+.1f}" for score in scores[:2] if pairing]
+                gain = [*gains, pairing] if pairing else []
                 label = name if metric == "nDCG@10" else f"{name}, {metric}"
                 yield [label, *[f"{score:.4f}" for score in scores], *gain]
 
@@ -81,11 +83,11 @@ def main() -> None:
     parser.add_argument("--only", default=",".join(PAIRINGS), help="collections, with commas")
     parser.add_argument("--settings", action="store_true", help="ours alone, at several k1 and b")
     args = parser.parse_args()
-    heading = ["purebm25"]
+    heading = ["search", "find"]
     if args.settings:
         heading = [f"{k1}, {b}" for k1, b in SETTINGS]
     elif installed("bm25s"):
-        heading += ["bm25s", "bm25s at our k1, b", "Gain, points", "bm25s's tokens"]
+        heading += ["bm25s", "bm25s at our k1, b", "search's gain", "find's gain", "bm25s's tokens"]
     table("nDCG@10", ["", *heading], rows(args.data, args.only.split(","), args.settings))
 
 

@@ -1,29 +1,29 @@
-"""The commands that write an index: `index`, `add` and `remove`."""
+"""The commands that write an index: `index`, `sync`, `add` and `remove`."""
 
 from __future__ import annotations
 
 import os
-import re
+import sys
 from argparse import ArgumentParser, Namespace
-from functools import lru_cache
-from typing import Sequence
+from contextlib import redirect_stdout
+from typing import Any
 
-from ..corpus.documents import Id
 from ..index import Index
-from ..readers.columns import Columns
-from ..readers.files import read_files, with_distinct_ids
-from ..readers.source import is_index
-from . import options
-from .terminal import Progress, notice, print_json, safe
+from ..readers import add_files, index_files, manifest, sync
+from ..storage.files import is_index
+from ..storage.locking import is_stream, turn
+from . import building, options
+from .selecting import mention_unknown, parse_where, resolve_id
+from .terminal import Progress, print_json, safe
 
 
 def declare_index(parser: ArgumentParser) -> None:
     options.describe(
         parser,
         "PATH... -o FILE",
-        "The file holds the documents and the settings, so `search` needs no flags for it.",
-        "notes/ faq.csv -o notes.bm25",
-        "articles.jsonl.gz --field title=2 -o articles.bm25",
+        f"It holds the documents and settings, and `sync` keeps it current.\n{options.FILES}",
+        "drive/ faq.csv -o drive.bm25",
+        "drive/ --exclude drafts --convert 'pdf=pdftotext {} -' -o drive.bm25",
     )
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="where to save it")
     options.declare_index(parser)
@@ -36,21 +36,67 @@ def run_index(args: Namespace) -> int:
     ):
         raise ValueError(f"{path} exists and is not an index; choose another name, or delete it")
     os.stat(os.path.dirname(path) or ".")  # a missing folder shows before the long part
-    index = options.open_index(args, args.words)
-    if not len(index):
-        raise ValueError(f"found no documents in {', '.join(args.words)}; nothing was saved")
-    return _save(args, index, path, indexed=len(index))
+    if args.words and not building.is_saved(args.words):
+        index = building.empty_index(args)
+        with Progress() as progress:
+            index_files(
+                *args.words, to=path, into=index, **building.reading(args), **_how(args, progress)
+            )
+    else:
+        with turn(path):
+            index = building.open_index(args, args.words)
+            index.sources = manifest.moved(index.sources, args.words[0], path)
+            index.save(path, permissions=os.stat(args.words[0]).st_mode & 0o777 | 0o600)
+    # The index itself may be going to standard output.
+    with redirect_stdout(sys.stderr if is_stream(path) and path != os.devnull else sys.stdout):
+        _report(args, path, len(index), indexed=len(index))
+    return 0
+
+
+def declare_sync(parser: ArgumentParser) -> None:
+    options.describe(
+        parser,
+        "INDEX",
+        "It reads only what changed, from any working directory. A file that cannot be read just\n"
+        "now keeps its passages. A converter is never saved, so give --convert each time.",
+        "drive.bm25",
+        "drive.bm25 --dry-run",
+    )
+    add = parser.add_argument
+    add("--dry-run", action="store_true", help="say what it would do")
+    add("--forget", action="append", metavar="PATH", help="drop a file or folder that was named")
+    options.declare_running(parser)
+
+
+def run_sync(args: Namespace) -> int:
+    if len(args.words) != 1:
+        args.usage_error("name one saved index")
+    with Progress() as progress:
+        how = {**building.running(args), **_how(args, progress)}
+        changes = sync(args.words[0], dry_run=args.dry_run, forget=args.forget or (), **how)
+    if args.json:
+        print_json({"path": args.words[0], "dry_run": args.dry_run, **changes._asdict()})
+        return 0
+    for what in ("added", "changed", "renamed", "deleted", "stale"):
+        for name in getattr(changes, what):
+            print(f"{what:<8} {safe(' -> '.join(name) if what == 'renamed' else name)}")
+    done = "{:,} added, {:,} replaced, {:,} removed".format(*changes[5:8])
+    done = f"would have {done}" if args.dry_run else done
+    summary = done if any(changes[5:8]) else "no change" if changes.stale else "up to date"
+    print(f"{safe(args.words[0])}: {summary}; {changes.documents:,} in all")
+    return 0
 
 
 def declare_add(parser: ArgumentParser) -> None:
     options.describe(
         parser,
         "INDEX PATH...",
-        "If any document is refused, the index stays as it was.",
+        "They are read as the index's first files were, unless flags say otherwise, and `sync`\n"
+        "keeps them current too. If anything is refused, the index stays as it was.",
         "notes.bm25 new.md",
         "notes.bm25 edited.md faq.csv --replace",
     )
-    about = "replace documents with a known id, and all whose id is a line of these files"
+    about = "read again the files that the index has, in place of all that they gave before"
     parser.add_argument("--replace", action="store_true", help=about)
     options.declare_reading(parser)
 
@@ -58,38 +104,20 @@ def declare_add(parser: ArgumentParser) -> None:
 def run_add(args: Namespace) -> int:
     if len(args.words) < 2:
         args.usage_error("name a saved index, then the files to add")
-    index = Index.load(args.words[0])
-    columns = Columns(args.text_column or (), args.id_column, args.title_column, args.header_line)
-    files = list(read_files(args.words[1:], args.encoding, args.format, columns, notice))
-    records = list(with_distinct_ids(files, earlier=index))
-    known = [record for record in records if record["id"] in index]
-    if known and not args.replace:
-        raise ValueError(f"id {known[0]['id']!r} is in the index already; --replace replaces it")
-    ids = {record["id"] for record in records}
-    earlier = _read_from(index, [path for path, _ in files]) if args.replace else []
-    stale = [doc_id for doc_id in earlier if doc_id not in ids]
-    with Progress("documents indexed") as progress:
-        added = index.add(progress.over([r for r in records if r["id"] not in index]))
-    index.update(known)
-    index.remove(stale)
-    return _save(
-        args, index, args.words[0], added=len(added), replaced=len(known), removed=len(stale)
-    )
-
-
-def _read_from(index: Index, paths: Sequence[str]) -> list[Id]:
-    """The ids that are `path:line` in one of these files. An edit moves text to other lines."""
-    files = {os.path.realpath(path) for path in paths if path != "-"}
-    is_ours = lru_cache(None)(lambda path: os.path.isfile(path) and os.path.realpath(path) in files)
-    places = ((doc_id, re.fullmatch(r"(.+?)(:\d+){1,2}", str(doc_id))) for doc_id in index)
-    return [doc_id for doc_id, place in places if place and is_ours(place[1])]
+    with Progress() as progress:
+        how = {**building.reading(args), **_how(args, progress)}
+        changes = add_files(*args.words, replace=args.replace, **how)
+    counts = dict(zip(("added", "replaced", "removed"), changes[5:8]))
+    _report(args, args.words[0], changes.documents, **counts)
+    return 0
 
 
 def declare_remove(parser: ArgumentParser) -> None:
     options.describe(
         parser,
         "INDEX ID...",
-        "Their text is gone from the file afterwards. An unknown id changes nothing.",
+        "Their text is gone from the file afterwards. An unknown id changes nothing.\n"
+        "`sync` brings back what a file still holds.",
         "faq.bm25 17 18",
         "notes.bm25 --where path=notes/old.md",
     )
@@ -99,19 +127,25 @@ def declare_remove(parser: ArgumentParser) -> None:
 def run_remove(args: Namespace) -> int:
     if not args.words or (len(args.words) > 1) == bool(args.where):
         args.usage_error("name a saved index, then either ids or --where")
-    index = Index.load(args.words[0])
-    where = options.parse_where(args.where)
-    ids = index.select(where) if where else [options.resolve_id(index, w) for w in args.words[1:]]
-    index.remove(ids)
-    _save(args, index, args.words[0], removed=len(ids))
+    with turn(args.words[0]), Index.open(args.words[0]) as index:
+        where = parse_where(index, args.where)
+        ids = index.select(where) if where else [resolve_id(index, w) for w in args.words[1:]]
+        if ids:
+            index.remove(ids)
+            index.save(args.words[0])
+        else:
+            mention_unknown(index, list(where or ()))
+    _report(args, args.words[0], len(index), removed=len(ids))
     return 0 if ids else 1
 
 
-def _save(args: Namespace, index: Index, path: str, **counts: int) -> int:
-    index.save(path)
+def _how(args: Namespace, progress: Progress) -> dict[str, Any]:
+    return {"progress": progress.bar, "processes": building.processes(args)}
+
+
+def _report(args: Namespace, path: str, documents: int, **counts: Any) -> None:
     if args.json:
-        print_json({"path": path, "documents": len(index), **counts})
+        print_json({"path": path, "documents": documents, **counts})
     else:
         done = ", ".join(f"{count:,} {what}" for what, count in counts.items())
-        print(f"{safe(path)}: {done}" + ("" if "indexed" in counts else f"; {len(index):,} in all"))
-    return 0
+        print(f"{safe(path)}: {done}" + ("" if "indexed" in counts else f"; {documents:,} in all"))

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn, Sequence
 
@@ -15,21 +17,24 @@ from .terminal import notice
 # Each command's module and summary. Only the one that is run gets imported.
 COMMANDS = {
     "search": ("searching", "search files, folders or a saved index"),
-    "explain": ("searching", "show how a document's score comes about"),
-    "tokens": ("searching", "show the terms that a text is cut into"),
+    "explain": ("explaining", "show how a document's score comes about"),
+    "tokens": ("explaining", "show the terms that a text is cut into"),
     "index": ("editing", "build an index and save it"),
+    "sync": ("editing", "bring a saved index up to date with its files"),
     "add": ("editing", "add documents to a saved index, or replace them"),
     "remove": ("editing", "remove documents from a saved index"),
     "info": ("measuring", "describe an index or a corpus"),
     "eval": ("measuring", "measure ranking quality on judged queries"),
     "tune": ("measuring", "find the best k1, b and tokenizer"),
     "compare": ("measuring", "compare two settings or two run files"),
+    "mcp": ("handing_over", "serve an index to an agent, by the Model Context Protocol"),
+    "export": ("handing_over", "write OpenSearch's mapping and bulk files"),
 }
 _LISTING = "\n".join(f"  {name:<9}{summary}" for name, (_, summary) in COMMANDS.items())
 _HELP = f"""\
 usage: purebm25 COMMAND ...
 
-Exact BM25 search in pure Python.
+Search documents with nothing installed.
 
 commands:
 {_LISTING}
@@ -37,6 +42,7 @@ commands:
 examples:
   purebm25 search "연차 신청" notes/
   purebm25 index notes/ faq.csv -o notes.bm25
+  purebm25 sync notes.bm25
   purebm25 search "annual leave" notes.bm25 -k 3 --json
 
 `purebm25 COMMAND --help` has each command's options. The exit status is 0 if something was
@@ -57,19 +63,28 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a CP949 console cannot show every hit
     try:
+        if sys.stdout is None:
+            raise ValueError("standard output is closed")
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except OSError as error:
+        if not error.filename:  # Python flushes standard output as it exits, and would complain
+            with suppress(OSError, ValueError):
+                descriptor = sys.stdout.fileno()
+                os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+            # Windows reports a closed pipe as EINVAL.
+            if error.errno == errno.EPIPE or (error.errno == errno.EINVAL and os.name == "nt"):
+                return 141
         notice(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except (ValueError, TypeError, KeyError, ImportError) as error:
         notice(str(error.args[0] if isinstance(error, KeyError) else error))
+    except (MemoryError, RecursionError) as error:
+        notice(
+            "out of memory" if isinstance(error, MemoryError) else "the input is nested too deeply"
+        )
     return 2
 
 

@@ -9,12 +9,12 @@ from typing import Any, Sequence
 
 from .. import evaluation
 from ..evaluation import Collection, Run
+from ..evaluation.comparison import TOP
 from ..evaluation.metrics import FULL_DEPTH, Metric
 from ..evaluation.tuning import B_VALUES, K1_VALUES
 from ..index import Index
-from ..readers.source import is_index
 from ..storage import atomic
-from . import heatmap, options, reports
+from . import building, heatmap, options, reports
 from .terminal import Progress, notice, print_json
 
 _INPUT = (
@@ -31,7 +31,7 @@ def declare_info(parser: ArgumentParser) -> None:
 
 
 def run_info(args: Namespace) -> int:
-    facts = evaluation.describe(options.open_index(args, args.words))
+    facts = evaluation.describe(building.open_index(args, args.words))
     (print_json if args.json else reports.print_description)(facts)
     return 0
 
@@ -43,6 +43,7 @@ def declare_eval(parser: ArgumentParser) -> None:
     add("-k", type=int, default=FULL_DEPTH, help="how many hits to judge (default: %(default)s)")
     add("--metric", action="append", help="a further metric, such as R@100")
     add("--run", metavar="FILE", help="write the hits as a TREC run")
+    _declare_ranking(parser)
     _declare_judgements(parser)
     options.declare_index(parser)
 
@@ -61,7 +62,9 @@ def run_eval(args: Namespace) -> int:
     def judged() -> Any:
         with Progress("queries") as progress:
             for query_id, text in progress.over(collection.queries.items()):
-                run = evaluation.run_queries(index, {query_id: text}, args.k)
+                run = evaluation.run_queries(
+                    index, {query_id: text}, args.k, find=args.find, skip_own_id=args.skip_own_id
+                )
                 qrels = {query_id: collection.qrels[query_id]}
                 for name, value in evaluation.evaluate(run, qrels, totals).items():
                     totals[name] += value
@@ -125,17 +128,19 @@ def run_tune(args: Namespace) -> int:
 
 def declare_compare(parser: ArgumentParser) -> None:
     about = (
-        f"{_INPUT}\n\nA and B are each a TREC run file, the word `default`, or settings such as "
+        f"{_INPUT}\n\nA and B are each a TREC run file, `default`, `find`, or settings such as "
         f"k1=1.2,b=0.75.\nThe keys are {', '.join(_SETTING_KEYS)}. stop-df=0.5 makes stop words of "
         "the terms in\nover half the documents. Flags apply to both sides."
     )
     examples = (
         "korquad.json default k1=0.3,b=0.75",
+        "korquad.json default find",
         "korquad.json variant=lucene variant=okapi --tokenizer kiwi --metric R@1",
         "scifact/ ours.trec theirs.trec",
     )
     options.describe(parser, "PATH... A B", about, *examples)
     parser.add_argument("-k", type=int, default=5, help="flipped queries to show (default: 5)")
+    _declare_ranking(parser)
     _declare_statistics(parser)
     options.declare_index(parser)
 
@@ -155,7 +160,7 @@ def run_compare(args: Namespace) -> int:
                 *collection.qrels,
                 *[doc for grades in collection.qrels.values() for doc in grades],
             ]
-            run = evaluation.read_run(name, ids, args.encoding)
+            run = evaluation.read_run(name, ids, building.encodings(args))
             if not run.keys() & collection.qrels.keys():
                 raise ValueError(f"{name} has none of the judged queries; check its query ids")
             if absent := [query_id for query_id in collection.qrels if query_id not in run]:
@@ -166,7 +171,13 @@ def run_compare(args: Namespace) -> int:
         if tokenizer not in built:
             built[tokenizer] = _index(_changed(args, tokenizer=tokenizer), paths, collection)
         index = built[tokenizer].with_params(**setting)
-        sides.append(index if share is None else evaluation.without_frequent_terms(index, share))
+        index = index if share is None else evaluation.without_frequent_terms(index, share)
+        how = {"find": args.find or name == "find", "skip_own_id": args.skip_own_id}
+        depth = max(TOP, Metric(metric).depth)
+        is_plain = not any(how.values())
+        sides.append(
+            index if is_plain else evaluation.run_queries(index, collection.queries, depth, **how)
+        )
     for index in list(built.values())[:1]:
         _report_missing(collection, index)
     result = evaluation.compare(
@@ -181,7 +192,7 @@ def run_compare(args: Namespace) -> int:
 
 def _setting(text: str) -> dict[str, Any] | None:
     """None for a run file."""
-    if text == "default":
+    if text in ("default", "find"):
         return {}
     if os.path.isfile(text) or "=" not in text:
         return None
@@ -194,6 +205,16 @@ def _setting(text: str) -> dict[str, Any] | None:
             keys = ", ".join(_SETTING_KEYS)
             raise ValueError(f"cannot read {pair!r}; write it as k1=1.2, with {keys}") from None
     return setting
+
+
+def _declare_ranking(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--find", action="store_true", help="rank as `search` does, and not by plain BM25")
+    add(
+        "--skip-own-id",
+        action="store_true",
+        help="leave out a hit with its query's id, as BEIR does",
+    )
 
 
 def _declare_judgements(parser: ArgumentParser) -> None:
@@ -213,18 +234,14 @@ def _changed(args: Namespace, **changes: Any) -> Namespace:
     return Namespace(**{**vars(args), **changes})
 
 
-def _is_saved(paths: Sequence[str]) -> bool:
-    return len(paths) == 1 and is_index(paths[0])
-
-
 def _collection(args: Namespace, paths: Sequence[str]) -> Collection:
-    if not paths or (_is_saved(paths) and not args.queries):
+    if not paths or (building.is_saved(paths) and not args.queries):
         args.usage_error("name a collection, or documents along with --queries")
     collection = evaluation.load_collection(
-        *(() if _is_saved(paths) else paths),
+        *(() if building.is_saved(paths) else paths),
         queries=args.queries,
         qrels=args.qrels,
-        **options.reading(args),
+        **building.reading(args),
     )
     if collection.textless:
         notice(f"left out judged queries that have no text: {_some(collection.textless)}")
@@ -232,9 +249,9 @@ def _collection(args: Namespace, paths: Sequence[str]) -> Collection:
 
 
 def _index(args: Namespace, paths: Sequence[str], collection: Collection) -> Index:
-    if _is_saved(paths):
-        return options.open_index(args, paths)
-    return options.build_index(args, collection.documents)
+    if building.is_saved(paths):
+        return building.open_index(args, paths)
+    return building.build_index(args, collection.documents)
 
 
 def _report_missing(collection: Collection, index: Index) -> list[str]:

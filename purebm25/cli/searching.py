@@ -1,149 +1,146 @@
-"""The commands `search`, `explain` and `tokens`."""
+"""The command `search`."""
 
 from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from typing import Any, Iterable
 
-from .. import Hit, Index
-from ..readers.queries import read_queries
-from . import options
-from .terminal import BOLD, DIM, columns, mark, paint, print_json, print_table, safe, width, wrap
+from ..index import Index
+from . import building, options
+from .hits import print_hit
+from .selecting import mention_unknown, parse_where
+from .terminal import BOLD, DIM, columns, notice, paint, print_json, print_table, safe
 
-SNIPPET_LINES = 3
-PIPED_SNIPPET = 1000  # characters
+FACETS_SHOWN = 20
+_FIND_ONLY = ("match", "prefix", "syntax", "facet", "sort", "one_per", "highlights")
 
 
 def declare_search(parser: ArgumentParser) -> None:
     options.describe(
         parser,
         "QUERY PATH...",
-        "PATH is text, Markdown, JSON, JSON Lines, CSV or TSV, gzipped or not; a folder of them;\n"
-        "- for standard input; or one saved index. The query is plain text, with no syntax.",
-        '"연차 신청 방법" notes/',
-        '"refund" faq.csv --where team=billing --must-not "gift card"',
+        options.FILES,
+        '"연차 신청 방법" drive/',
+        "\"무선 키보드\" products.csv --match all --where 'price<50000' --sort price --facet brand",
         "--queries questions.txt notes.bm25 --json",
     )
     add = parser.add_argument
     add("-k", type=int, default=10, help="how many hits (default: 10)")
+    add("--offset", type=int, default=0, metavar="N", help="skip this many, for the next page")
     add("--queries", metavar="FILE", help="in place of QUERY: one to a line; - for standard input")
+    add("--match", metavar="SHARE", help="of the words that a hit must hold: any, all, or 0 to 1")
+    add("--prefix", action="store_true", help="the last word is unfinished")
+    add("--no-fuzzy", action="store_true", help="correct no word")
+    add("--syntax", action="store_true", help='read "a phrase", +word and -word')
     options.declare_where(parser)
     phrases: dict[str, Any] = {"action": "append", "metavar": "PHRASE", "type": options.typed_text}
     add("--must", **phrases, help="only documents with this phrase")
     add("--must-not", **phrases, help="only documents without it")
+    key: dict[str, Any] = {"metavar": "KEY", "type": options.typed_text}
+    add("--facet", action="append", **key, help="count all the matches by this metadata")
+    add("--sort", **key, help="order by this metadata")
+    add("--reverse", action="store_true", help="from the highest down")
+    add("--one-per", **key, help="only the best hit for each value, as of path")
+    add("--plain", action="store_true", help="plain BM25: no words, corrections or second stage")
     add("--full", action="store_true", help="print each hit's whole text")
+    add("--highlights", action="store_true", help="with --json, the spans that match in each field")
     options.declare_index(parser)
 
 
 def run_search(args: Namespace) -> int:
-    queries: Iterable[tuple[str | None, str]]
-    if args.queries is None:
-        if not args.words:
-            args.usage_error("give a query and something to search")
-        queries, paths = [(None, options.typed_text(args.words[0]))], args.words[1:]
-    else:
-        if args.queries == "-" and "-" in args.words:
-            args.usage_error("standard input cannot hold both the queries and the documents")
-        asked = enumerate(read_queries(args.queries, args.encoding), 1)
-        queries, paths = ((query.id or str(n), query.text) for n, query in asked), args.words
-        if args.queries != "-":
-            queries = list(queries)  # a mistake in the file shows before the long part
-    where = options.parse_where(args.where)
-    index = options.open_index(args, paths)
+    if args.plain and (used := [name for name in _FIND_ONLY if getattr(args, name)]):
+        args.usage_error(f"--{used[0].replace('_', '-')} does not go with --plain")
+    if min(args.k, args.offset) < 0 or (args.reverse and not args.sort):
+        args.usage_error("-k and --offset must be 0 or more, and --reverse needs --sort")
+    queries, paths = _queries(args)
+    index = building.open_index(args, paths)
+    where = parse_where(index, args.where)
+    filters = {"where": where, "must": args.must or (), "must_not": args.must_not or ()}
 
     found = False
     for query_id, query in queries:
-        hits = index.search(
-            query, args.k, where=where, must=args.must or (), must_not=args.must_not or ()
-        )
-        found = found or bool(hits)
         if query_id and not args.json:
-            print(paint(f"# {safe(query)}", BOLD) + ("" if hits else "\n(no hits)\n"))
-        for rank, hit in enumerate(hits, 1):
-            if args.json:
-                asked_by = {"query_id": query_id, "query": query} if query_id else {}
-                print_json({**asked_by, "rank": rank, **hit._asdict()})
-            else:
-                _print_hit(index, query, rank, hit, args.full)
+            print(paint(f"# {safe(query)}", BOLD))
+        asked = {"query_id": query_id, "query": query} if query_id else {}
+        has_hits = (_plain if args.plain else _find)(args, index, query, filters, asked)
+        found = found or has_hits
+        if query_id and not args.json and not has_hits:
+            print("(no hits)\n")
         sys.stdout.flush()  # a program at the other end of a pipe may wait for each answer
-    if not found and not args.json and columns() and args.queries is None:
-        print(f"No hits in {len(index):,} documents.")
+    mention_unknown(index, [*filter(None, (args.sort, args.one_per)), *(args.facet or ())])
+    if not found:
+        mention_unknown(index, list(where or ()))
+        if not args.json and columns() and args.queries is None:
+            print(f"No hits in {len(index):,} documents.")
     return 0 if found else 1
 
 
-def _print_hit(index: Index, query: str, rank: int, hit: Hit, full: bool) -> None:
-    title = safe(hit.metadata.get("title") or "")[:200]
-    head = f"{rank:>2}. {paint(safe(hit.id), BOLD)}  {paint(f'{hit.score:.2f}', DIM)}  {title}"
-    print(head.rstrip())
-    text, room = hit.text or "", columns()
-    size = len(text) if full else PIPED_SNIPPET
-    if room and not full:
-        sample = text[:500]
-        size = SNIPPET_LINES * (room - 14) * len(sample) // max(1, width(sample))
-    if text:
-        snippet = index.snippet(query, hit.id, size)
-        pieces, at = [("…" if snippet.start else "", False)], 0
-        for start, end in snippet.spans:
-            pieces += [(safe(snippet.text[at:start]), False), (safe(snippet.text[start:end]), True)]
-            at = end
-        pieces.append((safe(snippet.text[at:]) + ("…" if snippet.end < len(text) else ""), False))
-        for line in wrap(pieces, room - 4) if room else [mark(pieces)]:
-            print("    " + line)
-    print()
+def _queries(args: Namespace) -> tuple[Iterable[tuple[str | None, str]], list[str]]:
+    """Each query with its id, and the paths to search."""
+    if args.queries is None:
+        if not args.words:
+            args.usage_error("give a query and something to search")
+        return [(None, options.typed_text(args.words[0]))], args.words[1:]
+    if args.queries == "-" and "-" in args.words:
+        args.usage_error("standard input cannot hold both the queries and the documents")
+    from ..readers.queries import read_queries
+
+    asked = enumerate(read_queries(args.queries, building.encodings(args)), 1)
+    queries = ((query.id or str(n), query.text) for n, query in asked)
+    # A mistake in a file shows before the long part.
+    return queries if args.queries == "-" else list(queries), args.words
 
 
-def declare_explain(parser: ArgumentParser) -> None:
-    options.describe(
-        parser,
-        "QUERY PATH...",
-        "Each term's share is its idf times its tf part, and the shares sum to the score.",
-        '"연차 신청" notes/',
-        '"refund" faq.bm25 --id 17',
-    )
-    parser.add_argument("--id", help="the document (default: the first hit)")
-    options.declare_index(parser)
+def _plain(args: Namespace, index: Index, query: str, filters: Any, asked: dict[str, Any]) -> bool:
+    hits = index.search(query, args.offset + args.k, **filters)[args.offset :]
+    for rank, hit in enumerate(hits, args.offset + 1):
+        if args.json:
+            print_json({**asked, "rank": rank, **hit._asdict()})
+        else:
+            print_hit(rank, hit, partial(index.snippet, query, hit.id), args.full)
+    return bool(hits)
 
 
-def run_explain(args: Namespace) -> int:
-    index = options.open_index(args, args.words[1:])
-    query = options.typed_text(args.words[0])
-    if args.id is not None:
-        doc_id = options.resolve_id(index, args.id)
-    elif hits := index.search(query, 1):
-        doc_id = hits[0].id
-    else:
-        return 1
-    rows, (score,) = index.explain(query, doc_id), index.scores(query, [doc_id])
-    if args.json:
-        print_json({"id": doc_id, "score": score, "terms": [row._asdict() for row in rows]})
-    elif rows:
-        print(f"{safe(doc_id)}: score {score:.4f}, length factor {rows[0].length_factor:.3f}")
-        body = [(r.term, r.repeats, r.tf, r.df, f"{r.idf:.3f}", f"{r.share:.4f}") for r in rows]
-        print_table([("term", "in query", "tf", "df", "idf", "share"), *body])
-    return 0 if any(row.tf for row in rows) else 1
+def _find(args: Namespace, index: Index, query: str, filters: Any, asked: dict[str, Any]) -> bool:
+    how = {"prefix": args.prefix, "fuzzy": not args.no_fuzzy, "syntax": args.syntax}
+    results = index.find(query, match=_match(args.match), **how, **filters)
+    if args.one_per:
+        results = results.one_per(args.one_per)
+    if args.sort:
+        results = results.sorted_by(args.sort, args.reverse)
+    for typed, meant in results.corrected.items():
+        notice(f"no document has {typed!r}, so {meant!r} was searched; --no-fuzzy leaves it")
+    hits = results[args.offset : args.offset + args.k]
+    for rank, hit in enumerate(hits, args.offset + 1):
+        if args.json:
+            extras: dict[str, Any] = {"corrected": results.corrected} if results.corrected else {}
+            if args.highlights and hit.text is not None:
+                extras["highlights"] = {name: results.highlight(hit, name) for name in index.fields}
+            print_json({**asked, "rank": rank, **hit._asdict(), "total": len(results), **extras})
+        else:
+            print_hit(rank, hit, partial(results.snippet, hit), args.full)
+    facets = {key: results.facets(key) for key in args.facet or ()}
+    if args.json and facets:
+        counts = {key: {str(value): n for value, n in facets[key].items()} for key in facets}
+        print_json({**asked, "total": len(results), "facets": counts})
+    elif results and not args.json:
+        for key, counted in facets.items():
+            print_table(
+                [(key, "matches"), *[(v, f"{n:,}") for v, n in counted.items()][:FACETS_SHOWN]]
+            )
+            print()
+        shown = f"; {args.offset + 1:,} to {args.offset + len(hits):,} shown" * (
+            0 < len(hits) < len(results)
+        )
+        print(paint(f"{len(results):,} {'match' if len(results) == 1 else 'matches'}{shown}", DIM))
+        print(end="\n" if asked else "")
+    return bool(results)
 
 
-def declare_tokens(parser: ArgumentParser) -> None:
-    options.describe(
-        parser,
-        "TEXT",
-        "A term that ends in * is the beginning of a word, and one in = is a whole short word.",
-        '"도서관에서 책을 빌렸다"',
-        '--query "what is the capital of Korea"',
-    )
-    parser.add_argument("--query", action="store_true", help="as a query, not as a document")
-    parser.add_argument("--encoding", help="of the word lists (default: UTF-8)")
-    options.declare_tokenizing(parser)
-
-
-def run_tokens(args: Namespace) -> int:
-    if not args.words:
-        args.usage_error("give a text")
-    tokenizer, text = options.make_tokenizer(args), options.typed_text(" ".join(args.words))
-    terms = tokenizer.query(text) if args.query else tokenizer(text)
-    if args.json:
-        print_json(terms)
-    else:
-        print(" ".join(safe(term if term.split() == [term] else repr(term)) for term in terms))
-    return 0 if terms else 1
+def _match(given: str | None) -> str | float:
+    try:
+        return float(given or "")
+    except ValueError:
+        return given or "any"

@@ -8,8 +8,9 @@ import re
 import sys
 import time
 import unicodedata
+from contextlib import suppress
 from itertools import groupby
-from typing import Any, Iterable, Iterator, Sequence, TypeVar
+from typing import IO, Any, Iterable, Iterator, Sequence, TypeVar
 
 T = TypeVar("T")
 
@@ -17,7 +18,7 @@ BOLD, DIM, MATCH = "1", "2", "1;31"
 
 # Control characters, and those that reorder or break lines.
 _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_BREAKS = re.compile(r"[ \t]*[\r\n\t][ \t\r\n]*")
+_BREAKS = re.compile(r"(?<![ \t]) *[\r\n\t][ \t\r\n]*")
 
 
 def safe(text: object) -> str:
@@ -25,11 +26,14 @@ def safe(text: object) -> str:
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], _BREAKS.sub(" ", str(text)))
 
 
-def has_colour() -> bool:
-    # The old Windows console prints colour codes as they are; its successors set one of these.
+def obeys_codes(stream: IO[str] | None) -> bool:
+    # The old Windows console prints escape codes as they are; its successors set one of these.
     capable = os.name != "nt" or "WT_SESSION" in os.environ or "TERM" in os.environ
-    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return capable and wanted and sys.stdout.isatty()
+    return capable and os.environ.get("TERM") != "dumb" and stream is not None and stream.isatty()
+
+
+def has_colour() -> bool:
+    return not os.environ.get("NO_COLOR") and obeys_codes(sys.stdout)
 
 
 def paint(text: str, style: str) -> str:
@@ -38,9 +42,11 @@ def paint(text: str, style: str) -> str:
 
 def columns() -> int | None:
     """The terminal's width, or None if the output goes elsewhere."""
-    if not sys.stdout.isatty():
+    try:
+        size = os.get_terminal_size(sys.stdout.fileno()) if sys.stdout.isatty() else None
+    except OSError:  # Windows calls NUL a terminal
         return None
-    return max(30, os.get_terminal_size(sys.stdout.fileno()).columns or 80)
+    return None if size is None else max(30, size.columns or 80)
 
 
 def width(text: str) -> int:
@@ -93,37 +99,45 @@ def print_table(rows: Sequence[Sequence[object]], left: int = 1, indent: str = "
 
 def print_json(value: Any) -> None:
     unicode = (sys.stdout.encoding or "utf-8").lower().startswith("utf")
-    text = json.dumps(value, ensure_ascii=not unicode)
+    text = json.dumps(value, ensure_ascii=not unicode, default=str)
     if "NaN" in text or "Infinity" in text:  # JSON has neither
         text = json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=not unicode)
     print(_UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
 def notice(message: str) -> None:
-    erase = "\r\x1b[K" if sys.stderr.isatty() else ""  # a progress line may be there
-    print(f"{erase}purebm25: {safe(message)}", file=sys.stderr)
+    erase = "\r\x1b[K" if obeys_codes(sys.stderr) else ""  # a progress line may be there
+    with suppress(OSError, ValueError, AttributeError):  # with standard error closed, no one hears
+        sys.stderr.write(f"{erase}purebm25: {safe(message)}\n")
 
 
 class Progress:
-    """A count on standard error, shown only on a terminal and once the work has proved long."""
+    """A count or a bar on standard error, only on a terminal and once the work has proved long."""
 
-    def __init__(self, what: str) -> None:
+    def __init__(self, what: str = "") -> None:
         self.what, self.shown = what, False
-        self.due = time.monotonic() + 0.5 if sys.stderr.isatty() else float("inf")
+        self.due = time.monotonic() + 0.5 if obeys_codes(sys.stderr) else float("inf")
 
     def __enter__(self) -> Progress:
         return self
 
     def __exit__(self, *error: object) -> None:
         if self.shown:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            self._show("")
 
     def __call__(self, count: int) -> None:
         if time.monotonic() > self.due:
-            print(f"\r{count:,} {self.what}\x1b[K", end="", file=sys.stderr, flush=True)
-            self.due, self.shown = time.monotonic() + 0.1, True
+            self._show(f"{count:,} {self.what}")
+
+    def bar(self, what: str, share: float) -> None:
+        if time.monotonic() > self.due:
+            self._show(f"{what:<8} [{'#' * int(20 * share):<20}] {share:.0%}")
 
     def over(self, items: Iterable[T]) -> Iterator[T]:
         for count, item in enumerate(items, 1):
             yield item
             self(count)
+
+    def _show(self, line: str) -> None:
+        print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
+        self.due, self.shown = time.monotonic() + 0.1, True

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import compress
-from typing import Iterable
+from typing import Iterable, Iterator
 
 _FULL = b"\0" + b"\xff" * 255
 
@@ -42,3 +42,17 @@ def docs_in(mask: int) -> list[int]:
 
 def among(docs: Iterable[int], mask: int | None, slots: int) -> Iterable[int]:
     return docs if mask is None else filter(flags_of(mask, slots).__getitem__, docs)
+
+
+def spread(mask: int, count: int) -> Iterator[int]:
+    """All its documents, of which the first `count` or so come evenly from all over."""
+    flags = flags_of(mask)
+    width = len(flags) // max(1, count) + 1
+    stretches = [(start, start + width) for start in range(0, len(flags), width)]
+    while stretches:
+        rest = []
+        for start, end in stretches:
+            if (doc := flags.find(255, start, end)) >= 0:
+                rest.append((doc + 1, end))
+                yield doc
+        stretches = rest

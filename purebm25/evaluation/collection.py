@@ -20,7 +20,9 @@ Qrels = Dict[str, Dict[str, int]]  # query id, document id, grade; above 0 is re
 
 _QUERY_NAMES = "queryid qid query questionid topic".split()
 _DOCUMENT_NAMES = "corpusid docid documentid docno pid passageid document doc answerid".split()
-_TREC_LINE = re.compile(r"\s*(\S+)\s+(?:Q0|[\d.]+)\s+(\S+)\s+(-?\d+)\s*", re.IGNORECASE)
+_TREC_LINE = re.compile(
+    r"\s*(\S+)\s+(?:Q0|[\d.]+)\s+(\S+)\s+([-+]?\d+(?:\.\d*)?)\s*", re.IGNORECASE
+)
 
 
 class Collection(NamedTuple):
@@ -58,11 +60,10 @@ def load_collection(
         for name in names:
             os.stat(name)
         is_json = len(names) == 1 and extension(names[0]) == ".json" and not qrels
-        rows = (
-            list(read_json(names[0], read_lines(names[0], encoding_for(names[0], encoding), MAX_JSON), False))
-            if is_json
-            else []
-        )
+        rows = []
+        if is_json:
+            lines = read_lines(names[0], encoding_for(names[0], encoding), MAX_JSON)
+            rows = list(read_json(names[0], lines, by_line=False)[1])
         if not is_squad(rows):
             raise ValueError(
                 f"found no queries for {', '.join(names)}; give a BEIR folder or a SQuAD file, or "

@@ -8,7 +8,7 @@ from typing import Mapping, NamedTuple, Sequence
 from ..index import Index
 from .collection import Qrels
 from .metrics import Metric, by_string_id, mean, per_query
-from .runs import Run, run_queries
+from .runs import Run, ranked, run_queries
 from .statistics import Interval, bootstrap, kendall_tau
 
 TOP = 10
@@ -95,7 +95,8 @@ def without_frequent_terms(index: Index, share: float) -> Index:
 class _Side:
     def __init__(self, source: Index | Run, queries: Mapping[str, str], depth: int) -> None:
         self.index = source if isinstance(source, Index) else None
-        self.run = run_queries(source, queries, depth) if isinstance(source, Index) else source
+        run = run_queries(source, queries, depth) if isinstance(source, Index) else source
+        self.run = {query_id: ranked(hits) for query_id, hits in run.items()}
         self.ids = {str(doc_id): doc_id for doc_id in self.index or ()}
 
     def top(self, query_id: str) -> list[str]:

@@ -7,7 +7,7 @@ from math import fsum, log2
 from typing import Iterable, Mapping, Sequence
 
 from .collection import Qrels
-from .runs import Run
+from .runs import Run, ranked
 
 METRICS = ("R@1", "R@5", "R@10", "MRR@10", "nDCG@10", "MAP")
 FULL_DEPTH = 1000  # how far down MAP looks, by TREC's custom
@@ -22,9 +22,9 @@ class Metric:
         self.depth = int(match[2] or FULL_DEPTH)
         self.name = name.upper().replace("NDCG", "nDCG")
 
-    def __call__(self, ranked: Sequence[str], grades: Mapping[str, int]) -> float:
+    def __call__(self, docs: Sequence[str], grades: Mapping[str, int]) -> float:
         gains = sorted([grade for grade in grades.values() if grade > 0], reverse=True)
-        top = ranked if self.kind == "map" else ranked[: self.depth]
+        top = docs[: self.depth]
         ranks = [rank for rank, doc in enumerate(top, 1) if doc in grades and grades[doc] > 0]
         if not ranks:
             return 0.0
@@ -46,9 +46,8 @@ def by_string_id(qrels: Qrels) -> Qrels:
 def per_query(run: Run, qrels: Qrels, metric: str) -> list[float]:
     """One value for each judged query, in the order of `qrels`. One with no hits scores 0."""
     measure = Metric(metric)
-    depth = None if measure.kind == "map" else measure.depth
     return [
-        measure([str(doc) for doc, _ in run.get(query_id, [])[:depth]], grades)
+        measure([str(doc) for doc, _ in ranked(run.get(query_id, []))[: measure.depth]], grades)
         for query_id, grades in by_string_id(qrels).items()
     ]
 

@@ -6,10 +6,11 @@ import os
 import re
 import struct
 from math import isfinite
-from typing import Dict, Iterable, Iterator, List, Mapping, Tuple
+from typing import Any, Dict, Iterable, Iterator, List, Mapping, Tuple
 from urllib.parse import quote
 
 from ..index import Index
+from ..readers.options import encoding_for
 from ..readers.source import read_lines
 from ..storage import atomic
 
@@ -19,11 +20,28 @@ Run = Dict[str, Hits]  # by query id
 _UNSAFE = re.compile("[\\s\0-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def run_queries(index: Index, queries: Mapping[str, str], k: int = 1000) -> Run:
-    return {
-        query_id: [(str(hit.id), hit.score) for hit in index.search(text, k)]
-        for query_id, text in queries.items()
-    }
+def run_queries(
+    index: Index,
+    queries: Mapping[str, str],
+    k: int = 1000,
+    *,
+    find: bool = False,
+    skip_own_id: bool = False,
+) -> Run:
+    """By plain BM25, or as `Index.find` ranks. BEIR skips a hit that has its query's own id."""
+    run, depth = {}, k + skip_own_id
+    for query_id, text in queries.items():
+        found = index.find(text)[:depth] if find else index.search(text, depth)
+        hits = [(str(hit.id), hit.score) for hit in found]
+        run[query_id] = [hit for hit in hits if not skip_own_id or hit[0] != str(query_id)][:k]
+    return run
+
+
+def ranked(hits: Hits | Mapping[str, float]) -> Hits:
+    """A mapping of document to score, as BEIR and pytrec_eval have it, in trec_eval's order."""
+    if not isinstance(hits, Mapping):
+        return hits
+    return sorted([(str(doc), hits[doc]) for doc in hits], key=lambda hit: hit[::-1], reverse=True)
 
 
 def write_run(run: Run | Iterable[tuple[str, Hits]], path: str | os.PathLike[str]) -> None:
@@ -36,7 +54,7 @@ def write_run(run: Run | Iterable[tuple[str, Hits]], path: str | os.PathLike[str
     def lines() -> Iterator[bytes]:
         for query_id, hits in run.items() if isinstance(run, dict) else run:
             above = float("inf")
-            for rank, (doc_id, score) in enumerate(hits, 1):
+            for rank, (doc_id, score) in enumerate(ranked(hits), 1):
                 (single,) = struct.unpack("f", struct.pack("f", score))
                 if single >= above:
                     step = max(abs(above) * 2**-22, 1e-30)
@@ -49,13 +67,13 @@ def write_run(run: Run | Iterable[tuple[str, Hits]], path: str | os.PathLike[str
 
 
 def read_run(
-    path: str | os.PathLike[str], known_ids: Iterable[str] = (), encoding: str | None = None
+    path: str | os.PathLike[str], known_ids: Iterable[str] = (), encoding: Any = None
 ) -> Run:
     """Read a TREC run in trec_eval's order. `known_ids` are given back the spaces they had."""
     name = os.fspath(path)
     original = {_field(known): known for known in known_ids}
     scores: dict[str, dict[str, float]] = {}
-    for number, line in enumerate(read_lines(name, encoding), 1):
+    for number, line in enumerate(read_lines(name, encoding_for(name, encoding)), 1):
         fields = line.split()
         if not fields or line[0] == "#":
             continue
@@ -70,10 +88,7 @@ def read_run(
         if original.get(doc_id, doc_id) in hits:
             raise ValueError(f"{name}:{number}: {doc_id!r} is ranked twice for query {query_id!r}")
         hits[original.get(doc_id, doc_id)] = value
-    return {
-        query_id: sorted(hits.items(), key=lambda hit: hit[::-1], reverse=True)
-        for query_id, hits in scores.items()
-    }
+    return {query_id: ranked(hits) for query_id, hits in scores.items()}
 
 
 def _field(text: str) -> str:

@@ -108,6 +108,11 @@ def _wider(values: list[float], best: float, above: float, most: float | None) -
     return values
 
 
+def _prepared(index: Index, text: str) -> str | list[str]:
+    """Tokenized once for all the cells, but `auto` needs the text to tell its helpers."""
+    return text if index.tokenizer.name == "auto" else index.tokenizer.query(text)
+
+
 class _Grid:
     """Each cell's value for each query, worked out once and only when it is asked for."""
 
@@ -122,7 +127,7 @@ class _Grid:
         self.indexes, self.metric, self.progress = indexes, Metric(metric), progress
         self.grades = list(by_string_id(qrels).values())
         self.relevant = [{doc for doc in grades if grades[doc] > 0} for grades in self.grades]
-        self.terms = [[i.tokenizer.query(queries.get(q, "")) for q in qrels] for i in indexes]
+        self.terms = [[_prepared(i, queries.get(q, "")) for q in qrels] for i in indexes]
         self.depths = [max(1, len(relevant)) for relevant in self.relevant]
         self.done: dict[_Setting, list[float]] = {}
 
@@ -140,7 +145,7 @@ class _Grid:
                 self.progress(len(self.done))
         return self.done[setting]
 
-    def _value(self, index: Index, query: int, terms: list[str]) -> float:
+    def _value(self, index: Index, query: int, terms: str | list[str]) -> float:
         # Hits below the last relevant one change no metric, and a shallow search is faster. So
         # look as deep as was last needed, and to the metric's full depth only if that falls short.
         relevant, full = self.relevant[query], self.metric.depth

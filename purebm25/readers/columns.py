@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import Any, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any, Callable, Iterable, Iterator, Mapping
 
 from .options import Notice, Reading, Record
 
@@ -12,6 +14,7 @@ TEXT_NAMES = """text content contents body pagecontent passage paragraph context
     answer 답변 abstract description 설명""".split()
 ID_NAMES = "id docid documentid corpusid pid uid 번호 아이디 문서번호 no".split()
 TITLE_NAMES = "title 제목 subject heading question 질문 name 이름".split()
+SAMPLE = 5000  # rows whose keys decide
 MAX_LABEL = 60  # characters of a column's name that are repeated in every row's text
 
 Row = Mapping[str, Any]
@@ -36,26 +39,23 @@ def find(row: Iterable[str], names: Iterable[str]) -> str | None:
 
 def to_records(
     name: str,
-    rows: Sequence[tuple[int, Any]],
+    rows: Iterable[tuple[int, Any]],
     given: Reading,
     notice: Notice,
     where: Mapping[str, Any],
     unit: str,
-) -> list[Record]:
+) -> Iterator[Record]:
     """Each record gets the keys of `where`, and its row's number under `unit`."""
-    for line, row in rows:
-        if not isinstance(row, (dict, str)):
-            raise ValueError(f"{name}:{line}: expected an object or a string, not {row!r:.60}")
-    objects = [row for _, row in rows if isinstance(row, dict)]
-    layouts = _layouts(name, objects, given, notice) if objects else {}
-    records: list[Record] = []
+    rows = iter(rows)
+    opening = list(islice(rows, SAMPLE))
+    roles = _roles(name, [row for _, row in opening if isinstance(row, dict)], given, notice)
     lines_by_id: dict[Any, int] = {}
-    for line, row in rows:
+    for line, row in chain(opening, rows):
         place = f"{name}:{line}"
         if isinstance(row, str):
             record: Record = {"id": place, "text": row}
         else:
-            record = _record(place, row, *layouts[tuple(row)])
+            record = _record(place, row, *roles(tuple(row)))
         for key, value in (*where.items(), (unit, line)):
             record[key + "_" if key in record else key] = value  # the file's own column stays
         if (first := lines_by_id.setdefault(record["id"], line)) != line:
@@ -63,18 +63,17 @@ def to_records(
                 f"{place}: the id {record['id']!r} is also on {unit} {first}; "
                 "name a column of distinct ids with --id-column, or none with --id-column ''"
             )
-        records.append(record)
-    return records
+        yield record
 
 
-def _layouts(
+def _roles(
     name: str, objects: list[Row], given: Reading, notice: Notice
-) -> dict[tuple[str, ...], tuple[list[str] | None, str | None, str | None]]:
-    """For each set of keys: those of the text, or None for all; that of the id; of the title."""
+) -> Callable[[tuple[str, ...]], tuple[list[str] | None, str | None, str | None]]:
+    """From a row's keys to those of its text, or None for all; that of its id; of its title."""
     layouts = dict.fromkeys(map(tuple, objects))
     keys = list(dict.fromkeys(key for layout in layouts for key in layout))
     for column in filter(None, (*given.text_column, given.id_column, given.title_column)):
-        if find(keys, [simplify(column)]) is None:
+        if objects and find(keys, [simplify(column)]) is None:
             raise ValueError(f"{name} has no column {column!r}; its columns are {keys[:20]}")
 
     id_names = ID_NAMES if given.id_column is None else [simplify(given.id_column)]
@@ -87,17 +86,23 @@ def _layouts(
     if len(rivals := [key for key in rivals if key in objects[0]] or rivals[:1]) > 1:
         picked = find(rivals, TEXT_NAMES)
         notice(f"{name}: searching only {picked!r} of {rivals}; --text-column picks others")
-    if not rivals and not given.text_column:
+    if objects and not rivals and not given.text_column:
         roles = find(keys, id_names), find(keys, title_names)
-        plain = {key for row in objects for key in row if key not in roles and _has_text(row[key])}
+        plain = {
+            k
+            for row in objects
+            for k in row
+            if k not in roles and (row[k] == "" or _has_text(row[k]))
+        }
         text_names = [[simplify(*plain)]] if len(plain) == 1 else []
 
-    chosen = {}
-    for layout in layouts:
+    @lru_cache(1000)
+    def choose(layout: tuple[str, ...]) -> tuple[list[str] | None, str | None, str | None]:
         texts = [key for names in text_names if (key := find(layout, names)) is not None]
         title = find([key for key in layout if key not in texts], title_names)
-        chosen[layout] = texts if text_names else None, find(layout, id_names), title
-    return chosen
+        return texts if text_names else None, find(layout, id_names), title
+
+    return choose
 
 
 def _record(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import chain, islice
 from typing import Any, Iterable, Iterator, NamedTuple
 
 from .folders import LeftOut, Skipped, display_name, walk
@@ -32,7 +33,9 @@ def read_documents(
     `size` and `overlap`.
     """
     reading, converters = Reading().given(options), by_extension(convert)
-    return _records(map(os.fspath, paths), reading, converters, Skipped(notice, list_skipped))
+    return _records(
+        [os.fspath(path) for path in paths], reading, converters, Skipped(notice, list_skipped)
+    )
 
 
 def _records(
@@ -42,9 +45,8 @@ def _records(
     taken: set[Any] = set()
     for path in paths:
         for found in find_files(path, path, reading, skipped, seen):
-            records = read_found(found, reading, convert, skipped) or []
-            for record, doc_id in zip(records, distinct(found.name, ids_of(records), taken)):
-                record["id"] = doc_id
+            for record in read_found(found, reading, convert, skipped) or ():
+                record["id"] = distinct(found.name, record["id"], taken)
                 yield record
     skipped.sum_up()
 
@@ -54,7 +56,9 @@ def find_files(
 ) -> Iterator[Found]:
     """Those not `seen` yet, so that a file is read once however often it is named."""
     real = os.path.realpath(path)
-    for inside, error in walk(path, typed, reading, skipped) if os.path.isdir(path) else [("", None)]:
+    for inside, error in (
+        walk(path, typed, reading, skipped) if os.path.isdir(path) else [("", None)]
+    ):
         if error and not inside:
             raise error
         if (key := os.path.join(real, inside) if inside else real) not in seen:
@@ -65,12 +69,13 @@ def find_files(
 
 def read_found(
     found: Found, reading: Reading, convert: Converters, skipped: Skipped
-) -> list[Record] | None:
-    """None for a file in a folder that could not be read just now."""
+) -> Iterable[Record] | None:
+    """None for a file in a folder that could not be read just now, of which nothing is given."""
+    records = read_file(found.path, found.name, reading, convert, skipped.notice, not found.inside)
     try:
         if found.error:
             raise found.error
-        records = read_file(found.path, found.name, reading, convert, skipped.notice, not found.inside)
+        opening = list(islice(records, None if found.inside else 1))
     except (ValueError, OSError) as error:
         if not found.inside:
             raise
@@ -80,24 +85,17 @@ def read_found(
         why = f"{found.name}: {error.strerror or error}" if isinstance(error, OSError) else error
         skipped.notice(f"skipped: {why}")
         return None
-    if not records and not found.inside:
+    if not opening and not found.inside:
         skipped.notice(f"{found.name} holds no documents")
-    return records
+    return chain(opening, records)
 
 
-def ids_of(records: list[Record]) -> list[Any]:
-    return [record["id"] for record in records]
-
-
-def distinct(name: str, ids: list[Any], taken: set[Any]) -> list[Any]:
+def distinct(name: str, doc_id: Any, taken: set[Any]) -> Any:
     """Two tables may each number their rows from 1, so an id met again becomes `path#id`."""
-    found = []
-    for doc_id in ids:
-        while doc_id in taken:
-            doc_id = f"{name}#{doc_id}"
-        taken.add(doc_id)
-        found.append(doc_id)
-    return found
+    while doc_id in taken:
+        doc_id = f"{name}#{doc_id}"
+    taken.add(doc_id)
+    return doc_id
 
 
 def by_extension(convert: Converters | None) -> Converters:

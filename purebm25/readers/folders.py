@@ -57,7 +57,11 @@ class Skipped:
 
 def portable(path: str) -> str:
     """With / and read as UTF-8, so that it is the same on any system and in any locale."""
-    return path.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape").replace(os.sep, "/")
+    return (
+        path.encode("utf-8", "surrogateescape")
+        .decode("utf-8", "surrogateescape")
+        .replace(os.sep, "/")
+    )
 
 
 def display_name(root: str, inside: str) -> str:
@@ -114,7 +118,9 @@ def _why_not(entry: os.DirEntry[str], path: str, root: str, reading: Reading) ->
     if entry.is_dir(follow_symlinks=False):
         is_named = any(entry.name in glob.split("/") for glob in reading.include)
         marks = (os.path.join(entry.path, mark) for mark in _ENVIRONMENT_MARKS)
-        if not is_named and (entry.name.lower() in _DEPENDENCIES or any(map(os.path.exists, marks))):
+        if not is_named and (
+            entry.name.lower() in _DEPENDENCIES or any(map(os.path.exists, marks))
+        ):
             return "dependency folders"
         return ""
     if not entry.is_file(follow_symlinks=False):

@@ -38,38 +38,42 @@ _BY_EXTENSION = {
 }  # fmt: skip
 _OLD_OFFICE = (".doc", ".xls", ".ppt")
 _NEED_CONVERTING = (".pdf", ".rtf", ".odt", ".ods", ".odp", ".epub", ".msg", ".xlsb")
-_MEDIA = """.png .jpg .jpeg .gif .bmp .tif .tiff .webp .heic .ico .svg .psd .ai .mp3 .wav .m4a .mp4 .mov
-    .avi .mkv .wmv .zip .7z .rar .tar .tgz .egg .alz .iso .dmg .exe .dll .so .pyc .class .jar .ttf
-    .otf .woff .woff2 .lnk .db .sqlite""".split()
+_MEDIA = """.png .jpg .jpeg .gif .bmp .tif .tiff .webp .heic .ico .svg .psd .ai .mp3 .wav .m4a
+    .mp4 .mov .avi .mkv .wmv .zip .7z .rar .tar .tgz .egg .alz .iso .dmg .exe .dll .so .pyc .class
+    .jar .ttf .otf .woff .woff2 .lnk .db .sqlite""".split()
 _LIKE_JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|"|$))')
 
 
 def read_file(
     path: str, name: str, reading: Reading, convert: Converters, notice: Notice, is_named: bool
-) -> list[Record]:
-    """`name` is what ids and messages call the file."""
+) -> Iterator[Record]:
+    """`name` is what ids and messages call the file. JSON Lines and text are read as they go."""
     if reading.format not in (None, *FORMATS):
         raise ValueError(f"unknown format {reading.format!r}; choose from {', '.join(FORMATS)}")
     source = Source(path, name, encoding_for(name, reading.encoding), reading, notice, is_named)
     try:
         format, records = _read(source, convert)
+        if reading.size is not None:
+            records = split_documents(records, size=reading.size, overlap=reading.overlap)
+        elif reading.overlap:
+            raise ValueError("an overlap needs a size")
+        for first in islice(records := iter(records), 1):
+            is_key = re.match("-----BEGIN [A-Z ]*PRIVATE KEY", first["text"])
+            if is_key and not is_named and not is_key_name(os.path.basename(name)):
+                raise LeftOut(f"{name} is a private key", KEYS)
+            if path != "-" and format not in ("json", "jsonl"):
+                stem = os.path.splitext(os.path.basename(re.sub(r"(?i)\.gz$", "", name)))[0]
+                words = stem.replace("_", " "), first.get(ALSO_SEARCHED)
+                first[ALSO_SEARCHED] = "\n".join(map(str, filter(None, words)))
+            yield first
+        yield from records
     except LeftOut as error:
         # A name that promises text deserves to hear what is wrong with it.
-        if extension(name) in _BY_EXTENSION and error.reason:
+        if extension(name) in _BY_EXTENSION and error.reason not in ("", KEYS):
             raise ValueError(error) from None
         raise
     except (MemoryError, RecursionError):
         raise ValueError(f"{name} is too large or too deeply nested to read") from None
-    opening = records[0]["text"][:60] if records and not is_named else ""
-    if re.match("-----BEGIN [A-Z ]*PRIVATE KEY", opening) and not is_key_name(name):
-        raise LeftOut(f"{name} is a private key", KEYS)
-    if reading.size is not None:
-        records = list(split_documents(records, size=reading.size, overlap=reading.overlap))
-    if records and path != "-" and format not in ("json", "jsonl"):
-        stem = os.path.splitext(os.path.basename(re.sub(r"(?i)\.gz$", "", name)))[0]
-        words = stem.replace("_", " "), records[0].get(ALSO_SEARCHED)
-        records[0][ALSO_SEARCHED] = "\n".join(map(str, filter(None, words)))
-    return records
 
 
 def is_binary(name: str, convert: Converters) -> bool:
@@ -77,14 +81,16 @@ def is_binary(name: str, convert: Converters) -> bool:
     return extension(name) in (*_MEDIA, *_NEED_CONVERTING) and extension(name) not in convert
 
 
-def _read(source: Source, convert: Converters) -> tuple[str, list[Record]]:
+def _read(source: Source, convert: Converters) -> tuple[str, Iterable[Record]]:
     name, reading, ending = source.name, source.reading, extension(source.name)
     if ending in convert:
         from .converting import read_converted
 
         return "text", read_converted(source, convert[ending])
     if ending in _OLD_OFFICE and not reading.format:
-        raise ValueError(f"{name} is in the old binary format; save it as {ending}x, or use --convert")
+        raise ValueError(
+            f"{name} is in the old binary format; save it as {ending}x, or use --convert"
+        )
     if ending in _NEED_CONVERTING and not reading.format:
         example = "'pdf=pdftotext {} -'" if ending == ".pdf" else f"'{ending[1:]}=COMMAND {{}}'"
         raise LeftOut(f"{name} needs a converter: add --convert {example}", "needing --convert")
@@ -92,7 +98,7 @@ def _read(source: Source, convert: Converters) -> tuple[str, list[Record]]:
         raise LeftOut(f"{name} is not a text file", "not text")
     format = reading.format or _BY_EXTENSION.get(ending)
     if format in _MODULES:
-        return format, list(import_module(f".{_MODULES[format]}", __package__).read(source))
+        return format, import_module(f".{_MODULES[format]}", __package__).read(source)
 
     format, lines = detect_format(source.path, source.encoding, reading.format, name)
     if format == "text" and not reading.format:
@@ -100,12 +106,15 @@ def _read(source: Source, convert: Converters) -> tuple[str, list[Record]]:
         format = "tsv" if _is_tabbed_table(source, opening) else format
         lines = chain(opening, lines)
     if format == "text":
-        return format, list(to_passages(name, paragraphs(lines)))
-    rows = read_rows(name, format, lines, marks_of_a_header(reading), reading, source.notice)
-    if is_squad(rows):
-        return format, [{**record, "path": name} for record in read_squad(name, rows)[0]]
-    place = "item" if isinstance(rows, tuple) else "line"
-    return format, to_records(name, rows, reading, source.notice, {"path": name}, place)
+        return format, to_passages(name, paragraphs(lines))
+    unit, rows = read_rows(name, format, lines, marks_of_a_header(reading), reading, source.notice)
+    first = list(islice(rows, 1))
+    if is_squad(first):
+        found = enumerate(read_squad(name, [*first, *rows])[0], 1)
+        return format, [{**record, "path": name, "paragraph": n} for n, record in found]
+    return format, to_records(
+        name, chain(first, rows), reading, source.notice, {"path": name}, unit
+    )
 
 
 def detect_format(
@@ -134,11 +143,12 @@ def read_rows(
     known: Container[str],
     reading: Reading = Reading(),  # noqa: B008
     notice: Notice | None = None,
-) -> Any:
-    """The rows of a table or the values of a JSON file, each with its line or its number."""
+) -> tuple[str, Iterator[tuple[int, Any]]]:
+    """What the numbers count; and the rows of a table or the values of a JSON file, numbered."""
     if format in ("json", "jsonl"):
         return read_json(name, lines, by_line=format == "jsonl")
-    return read_table(name, lines, known, "," if format == "csv" else "\t", reading, notice)
+    usual = "," if format == "csv" else "\t"
+    return "line", iter(read_table(name, lines, known, usual, reading, notice))
 
 
 def _names_a_text_column(line: str, separators: str) -> bool:

@@ -85,7 +85,9 @@ def find_header(
             )
     is_data = _is_data(rows[first:])
     if is_data is None and notice:
-        notice(f"{name}: line {rows[first][0]} is taken as the header; --header-line 0 says it is not")
+        notice(
+            f"{name}: line {rows[first][0]} is taken as the header; --header-line 0 says it is not"
+        )
     return Header(first, not is_data)
 
 
@@ -117,5 +119,7 @@ def _kind(cell: str) -> str:
         return "year" if _YEAR.fullmatch(cell) else "number"
     if cell.endswith("?"):
         return "question"
-    is_sentence = len(cell) > 40 or (cell.endswith((".", "!")) and " " in cell and cell[-4:] != " No.")
+    is_sentence = len(cell) > 40 or (
+        cell.endswith((".", "!")) and " " in cell and cell[-4:] != " No."
+    )
     return "sentence" if is_sentence else "name"

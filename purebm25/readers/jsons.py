@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import json
-from itertools import chain
-from typing import Any, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, Iterable, Iterator
 
+from ..corpus.metadata import is_flat
 from .columns import ID_NAMES, TEXT_NAMES, TITLE_NAMES, find, simplify
 
 MAX_DEPTH = 90  # of a record's values
 _HOLDERS = "data items records results result documents docs rows entries list hits value".split()
-_ASIDES = ("abstract", "description", "설명")  # which may describe a whole file, and not be its text
+_ASIDES = (
+    "abstract",
+    "description",
+    "설명",
+)  # which may describe a whole file, and not be its text
 
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # NaN marks a missing value
 
@@ -33,30 +38,42 @@ def is_value(text: str) -> bool:
     return True
 
 
-def read_json(path: str, lines: Iterable[str], by_line: bool) -> Sequence[tuple[int, Any]]:
-    """A list of each line's number and value; or a tuple of one document's items, numbered from 1.
+def read_json(
+    path: str, lines: Iterable[str], by_line: bool
+) -> tuple[str, Iterator[tuple[int, Any]]]:
+    """ "line" and each line's number and value; or "item" and one document's items, from 1.
 
     File names are often wrong about which of the two they hold, so the content has the last word.
     """
-    rows: Sequence[tuple[int, Any]]
     numbered = ((n, line) for n, line in enumerate(lines, 1) if not line.isspace() and line)
     number, first = next(numbered, (0, ""))
     if not first:
-        return []
+        return "line", iter(())
     if is_value(first) or (by_line and first.strip() not in ("[", "{")):
-        rows = [(n, parse(path, line, n)) for n, line in chain([(number, first)], numbered)]
-        if len(rows) == 1 and not (by_line and isinstance(rows[0][1], dict)):
-            rows = tuple(enumerate(_items(path, rows[0][1]), 1))
+        value, following = parse(path, first, number), list(islice(numbered, 1))
+        if following or (by_line and isinstance(value, dict)):
+            rest = ((n, parse(path, line, n)) for n, line in chain(following, numbered))
+            return "line", _checked(path, chain([(number, value)], rest))
     else:
         pieces, last = [first], number
         for n, line in numbered:
             pieces.append("\n" * (n - last - 1) + line)  # errors then name the right line
             last = n
-        rows = tuple(enumerate(_items(path, parse(path, "".join(pieces), number)), 1))
+        value = parse(path, "".join(pieces), number)
+    return "item", _checked(path, enumerate(_items(path, value), 1))
+
+
+def _checked(path: str, rows: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     for number, value in rows:
-        if _is_too_deep(value):
+        if not isinstance(value, (dict, str)):
+            raise ValueError(f"{path}:{number}: expected an object or a string, not {value!r:.60}")
+        if (
+            isinstance(value, dict)
+            and not is_flat(map(type, value.values()))
+            and _is_too_deep(value)
+        ):
             raise ValueError(f"{path}:{number}: the record is nested over {MAX_DEPTH} deep")
-    return rows
+        yield number, value
 
 
 def _is_too_deep(value: Any) -> bool:
@@ -89,7 +106,7 @@ def _items(path: str, value: Any) -> list[Any]:
             names = " or ".join(repr(".".join(keys)) for keys in meant[:5])
             raise ValueError(f"{path}: the records could be {names}; keep one array in the file")
         if meant:
-            return arrays[meant[0]]
+            return list(arrays[meant[0]])
     if kinds == {dict}:
         return [{"id": key, **item} for key, item in value.items()]
     if kinds == {str} and not own and find(value, [*ID_NAMES, *TITLE_NAMES]) is None:

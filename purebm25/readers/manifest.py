@@ -53,14 +53,26 @@ def load(text: str, index_path: str) -> Manifest:
                 path = root["typed"]  # the index was moved, and its files were not
             files = {inside: Entry(*entry) for inside, entry in root["files"].items()}
             for entry in files.values():
-                parse_ids(entry.ids), entry.name + entry.digest, entry.permissions & 0  # noqa: B018
-            roots.append(Root(root["typed"], path, Reading().given(root["reading"]), root["device"], files))
+                if list(map(type, (entry.name, entry.digest, entry.permissions))) != [
+                    str,
+                    str,
+                    int,
+                ]:
+                    raise TypeError("a file's entry is out of shape")
+                parse_ids(entry.ids)
+            roots.append(
+                Root(root["typed"], path, Reading().given(root["reading"]), root["device"], files)
+            )
         return Manifest(roots, [ending + "" for ending in saved["converted"]])
 
 
 def dump(manifest: Manifest, index_path: str) -> str:
     roots = [
-        {**root._asdict(), "path": _relative(root.path, index_path), "reading": root.reading._asdict()}
+        {
+            **root._asdict(),
+            "path": _relative(root.path, index_path),
+            "reading": root.reading._asdict(),
+        }
         for root in manifest.roots
     ]
     saved = {"roots": roots, "converted": manifest.converted}

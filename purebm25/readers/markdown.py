@@ -15,7 +15,9 @@ _UNDERLINE = re.compile(r" {0,3}(=+|-+)")
 _RULE = re.compile(r" {0,3}([-*_])(?:[ \t]*\1){2,}")
 _ITEM = r"(?:[-*+]|\d{1,9}[.)])[ \t]{1,4}"
 _LIST_ITEM = re.compile(f" {{0,3}}{_ITEM}")
-_NO_PARAGRAPH = re.compile(rf" {{0,3}}(?:{_ITEM}|>|\||```|~~~)")  # so no underline makes it a heading
+_NO_PARAGRAPH = re.compile(
+    rf" {{0,3}}(?:{_ITEM}|>|\||```|~~~)"
+)  # so no underline makes it a heading
 _FENCE = re.compile(f"( {{0,3}}(?:{_ITEM}){{0,9}})(`{{3,}}|~{{3,}}|<!--)(.*)")
 
 

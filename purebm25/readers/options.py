@@ -28,7 +28,9 @@ class Reading(NamedTuple):
     def given(self, options: Mapping[str, Any]) -> Reading:
         """With these in place of its own, but for any that are None or an empty list."""
         if unknown := options.keys() - self._fields:
-            raise TypeError(f"unknown option {min(unknown)!r}; choose from {', '.join(self._fields)}")
+            raise TypeError(
+                f"unknown option {min(unknown)!r}; choose from {', '.join(self._fields)}"
+            )
         changes = {name: value for name, value in options.items() if value not in (None, (), [])}
         for name in changes.keys() & {"text_column", "include", "exclude"}:
             changes[name] = strings(name, changes[name])

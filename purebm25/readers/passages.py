@@ -49,7 +49,7 @@ def gathered(blocks: Iterable[Block]) -> Iterator[Block]:
 def to_passages(
     path: str, blocks: Iterable[Block], unit: str = "line", **part: Any
 ) -> Iterator[Record]:
-    """`unit` is what the blocks' numbers count, and `part` names a slide or page that holds them."""
+    """`unit` is what the blocks' numbers count, and `part` names their slide or page."""
     prefix = ":".join(map(str, [path, *part.values()]))
     headings: dict[int, str] = {}  # by level
     childless: Block | None = None  # the last heading, until text follows it
@@ -60,7 +60,15 @@ def to_passages(
         sections = {} if part or unit == "line" else {"section": section}
         for number, column, text in _split(block, unit == "line"):
             place = f"{prefix}:{number}:{column}" if column > 1 else f"{prefix}:{number}"
-            yield {"id": place, "text": text, **title, "path": path, **part, **sections, unit: number}
+            yield {
+                "id": place,
+                "text": text,
+                **title,
+                "path": path,
+                **part,
+                **sections,
+                unit: number,
+            }
 
     for block in blocks:
         if childless and 0 < block.level <= childless.level:

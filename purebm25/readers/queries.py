@@ -33,7 +33,8 @@ def read_queries(path: str, encoding: Any, answered: bool = False) -> Iterator[Q
             if line.strip():
                 yield Question(number, None, line.strip(), None, 1)
         return
-    for number, row in read_rows(path, format, lines, {*_TEXT_NAMES, *_ID_NAMES, *_ANSWER_NAMES}):
+    known = {*_TEXT_NAMES, *_ID_NAMES, *_ANSWER_NAMES}
+    for number, row in read_rows(path, format, lines, known)[1]:
         row = {"text": row} if not isinstance(row, dict) else row
         text_key, id_key = find(row, _TEXT_NAMES), find(row, _ID_NAMES)
         answer_key = find(row, _ANSWER_NAMES)

@@ -8,7 +8,7 @@ import re
 from typing import Any, Callable, Iterator, NamedTuple, Sequence
 
 from ..index import Index
-from .files import Found, distinct, find_files, ids_of, read_found
+from .files import Found, distinct, find_files, read_found
 from .folders import Skipped, portable
 from .formats import Converters, is_binary
 from .manifest import Entry, Manifest, Root, digest_of, state_of
@@ -69,7 +69,7 @@ class Refresh:
         for n, root in enumerate(self.manifest.roots):
             for inside, entry in root.files.items():
                 own, records = entry.own_ids or entry.ids, self.records.get((n, inside))
-                ids = distinct(entry.name, own, others)
+                ids = [distinct(entry.name, doc_id, others) for doc_id in own]
                 if records is None and ids != entry.ids:  # another file took or freed its ids
                     records = list(map(self.index.__getitem__, entry.ids))
                 for record, doc_id in zip(records or (), ids):
@@ -137,7 +137,11 @@ class Refresh:
             entry = self._read(n, file, old)
             if entry is not None:
                 return {inside: entry}
-        within = [k for k in root.files if not inside or k.startswith(inside + "/")] if file.error else []
+        within = (
+            [k for k in root.files if not inside or k.startswith(inside + "/")]
+            if file.error
+            else []
+        )
         kept = {key: self._as_it_stands(root.files[key]) for key in within + [inside] * bool(old)}
         if self._is_in_scope(root, file.inside):
             self.changes.stale.extend(entry.name for entry in kept.values() if entry.ids)
@@ -155,7 +159,11 @@ class Refresh:
             is_whole = is_whole and (ending not in self.convert or ending in self.converted)
             if old and is_whole and state and state == old.state:
                 return old
-            digest = digest_of(file.path) if not file.error and not is_binary(file.name, self.convert) else ""
+            digest = (
+                digest_of(file.path)
+                if not file.error and not is_binary(file.name, self.convert)
+                else ""
+            )
         except OSError as error:
             file = file._replace(error=file.error or error)
         if old and is_whole and digest and digest == old.digest:
@@ -163,10 +171,16 @@ class Refresh:
         if ending in self.converted and ending not in self.convert and not file.error:
             self.skipped.notice(f"stale: {file.name} is new or changed, and needs its --convert")
             return None
-        records = read_found(file, self.earlier[n].reading, self.convert, self.skipped)
-        if records is None:
+        try:
+            found = read_found(file, self.earlier[n].reading, self.convert, self.skipped)
+            if found is None:
+                return None
+            records = self.records[n, portable(file.inside)] = list(found)
+        except (ValueError, OSError) as error:
+            if self.only is not None:  # it was named just now
+                raise
+            self.skipped.notice(f"skipped: {error}")
             return None
-        self.records[n, portable(file.inside)] = records
         if records or (old and old.ids):
             (self.changes.changed if old and old.ids else self.changes.added).append(file.name)
         # What is no document leaves no state, and so is counted among the skipped each time.
@@ -198,3 +212,7 @@ class Refresh:
             yield record
             done += len(record["text"] or "") + 1
             self.progress("indexing", done / total)
+
+
+def ids_of(records: list[Record]) -> list[Any]:
+    return [record["id"] for record in records]

@@ -13,7 +13,7 @@ _ENDS = [re.compile(end) for end in (r"\n[ \t\r]{0,40}\n", f"\n|{_SENTENCE_END}"
 
 
 def cut(text: str, size: int, overlap: int = 0) -> Iterator[tuple[int, int]]:
-    """Spans of at most `size` characters. Each starts at most `overlap` before the last one's end."""
+    """Spans of at most `size` characters. Each repeats at most `overlap` of the last."""
     start = end = 0
     while len(text) - start > size:
         limit = start + size
@@ -39,7 +39,9 @@ def split_documents(
     """
     overlap = overlap or 0
     if not (type(size) is type(overlap) is int and 0 <= overlap < size):
-        raise ValueError(f"size and overlap must be whole numbers with 0 <= overlap < size, not {size!r} and {overlap!r}")
+        raise ValueError(
+            f"size must be a whole number above the overlap, not {size!r} with {overlap!r}"
+        )
     if isinstance(documents, str):
         raise TypeError(f"documents must be a list; for one document pass [{documents!r:.60}]")
     if isinstance(documents, Mapping):

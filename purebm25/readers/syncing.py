@@ -30,9 +30,9 @@ def index_files(
     """
     index = Index() if into is None else into
     job = _Job(index, os.fspath(to), Manifest([], []), **options)
-    changes = job.add(list(map(os.fspath, paths)), False, processes)
+    changes = job.add(_names(paths), False, processes)
     if not len(index):
-        named = ", ".join(map(os.fspath, paths))
+        named = ", ".join(_names(paths))
         raise ValueError(f"found no documents in {named}; nothing was saved")
     check_fields(index)
     job.save()
@@ -50,7 +50,7 @@ def add_files(
     """Add files and folders to a saved index. With `replace`, those that it has are read again."""
     with turn(path), Index.open(path, tokenizer=tokenizer) as index:
         job = _Job(index, os.fspath(path), manifest.load(index.sources, os.fspath(path)), **options)
-        changes = job.add(list(map(os.fspath, paths)), replace, processes)
+        changes = job.add(_names(paths), replace, processes)
         job.save()
     return changes
 
@@ -77,7 +77,7 @@ def sync(
         if not before.roots:
             raise ValueError(f"{name} does not know its files; build it once more with `index`")
         job = _Job(index, name, before, convert, notice, list_skipped, progress)
-        dropped = job.forget(list(map(os.fspath, [forget] if isinstance(forget, (str, os.PathLike)) else forget)))
+        dropped = job.forget(_names([forget] if isinstance(forget, (str, os.PathLike)) else forget))
         changes = job.finish(job.refresh(None), dry_run, processes)
         changes.deleted.extend(dropped)
         is_same = not any(changes[5:8]) and _essence(job.manifest) == _essence(before)
@@ -118,7 +118,9 @@ class _Job:
         self.forgotten: list[Any] = []
 
     def refresh(self, only: Sequence[str] | None) -> Refresh:
-        refresh = Refresh(self.index, self.manifest, self.convert, self.skipped, self.progress, only)
+        refresh = Refresh(
+            self.index, self.manifest, self.convert, self.skipped, self.progress, only
+        )
         refresh.tracked.update(self.forgotten)
         return refresh
 
@@ -136,7 +138,9 @@ class _Job:
         roots, names = list(self.manifest.roots), []
         for path in paths:
             real = os.path.realpath(path)
-            root = next((r for r in roots if path == r.typed or real == os.path.realpath(r.path)), None)
+            root = next(
+                (r for r in roots if path == r.typed or real == os.path.realpath(r.path)), None
+            )
             if root is None:
                 known = ", ".join(root.typed for root in roots)
                 raise ValueError(f"{self.path} was not made from {path}, but from {known}")
@@ -191,8 +195,14 @@ class _Job:
 
 
 def _is_lasting(path: str) -> bool:
-    return (os.path.isfile(path) or os.path.isdir(path)) and not path.startswith(("/dev/std", "/dev/fd/"))
+    return (os.path.isfile(path) or os.path.isdir(path)) and not path.startswith(
+        ("/dev/std", "/dev/fd/")
+    )
 
 
 def _known_already(doc_id: Any) -> ValueError:
     return ValueError(f"id {doc_id!r} is in the index already; --replace replaces it")
+
+
+def _names(paths: Iterable[Path]) -> list[str]:
+    return [os.fspath(path) for path in paths]

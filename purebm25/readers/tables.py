@@ -21,7 +21,7 @@ def read_table(
     reading: Reading = Reading(),  # noqa: B008
     notice: Notice | None = None,
 ) -> list[tuple[int, dict[str, str]]]:
-    """`known` has the simplified names that mark a header; `usual` is the separator to try first."""
+    """`known` has the simplified names that mark a header; `usual` is the likeliest separator."""
     lines, separators = list(lines), usual + ",;\t|"
     filled = [at for at, line in enumerate(lines) if not line.isspace()]
     if filled and lines[filled[0]].startswith("```") and lines[filled[-1]].strip() == "```":

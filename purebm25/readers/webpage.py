@@ -12,6 +12,7 @@ from .source import Source
 _UNSEEN = frozenset("script style template noscript iframe object del rp rt".split())
 _EMPTY = frozenset("area base br col embed hr img input link meta source track wbr".split())
 _MAY_LACK_END = frozenset("p li dt dd tr td th option rp rt".split())
+_ENDS_ITEMS = frozenset("ul ol dl table select ruby div body".split())
 _LEVELS = {"title": 1, **{f"h{level}": level for level in range(1, 7)}}
 _BLOCKS = frozenset(
     """address article aside blockquote body caption dd details dialog div dl dt fieldset figcaption
@@ -46,9 +47,7 @@ class _Page(HTMLParser):
             self._hidden_by = ""
         if self._hidden_by:
             self._hidden_depth += tag == self._hidden_by
-        elif tag not in _EMPTY and (tag in _UNSEEN or _is_hidden(attrs)):
-            self._hidden_by, self._hidden_depth = tag, 1
-        elif tag == "title" and self._in_svg:
+        elif tag in _UNSEEN or (tag == "title" and self._in_svg) or _is_hidden(tag, attrs):
             self._hidden_by, self._hidden_depth = tag, 1
         else:
             self._edge(tag, 1)
@@ -82,11 +81,8 @@ class _Page(HTMLParser):
         self._in_svg = max(0, self._in_svg + step * (tag == "svg"))
 
 
-_ENDS_ITEMS = frozenset("ul ol dl table select ruby div body".split())
-
-
-def _is_hidden(attrs: list[tuple[str, str | None]]) -> bool:
-    return any(
+def _is_hidden(tag: str, attrs: list[tuple[str, str | None]]) -> bool:
+    return tag not in _EMPTY and any(
         name == "hidden" or (name == "style" and "display:none" in (value or "").replace(" ", ""))
         for name, value in attrs
     )

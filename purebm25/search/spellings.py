@@ -52,6 +52,8 @@ def _of_one_word(snapshot: Snapshot, word: str, term: str) -> Iterator[Sequence[
         if first and second and None not in map(ranker.weight, (*first, *second)):
             both = ranker.holders(first[:1]) & ranker.holders(second[:1]) & snapshot.live()
             texts = (text for doc in snapshot.in_order(both)[:READ] for text in snapshot.texts(doc))
-            open_form = re.compile(rf"\b{word[:cut]}\s{{1,9}}{word[cut:][: len(second[0]) - 1 or 1]}")
+            open_form = re.compile(
+                rf"\b{word[:cut]}\s{{1,9}}{word[cut:][: len(second[0]) - 1 or 1]}"
+            )
             if any(open_form.search(comparable(text)) for text in texts):
                 yield [*first, *second]

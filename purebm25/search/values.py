@@ -55,6 +55,25 @@ def groups(shelf: Shelf, key: Any) -> dict[Any, list[int]]:
     return kept(shelf, "groups", key, make)
 
 
+def in_order(shelf: Shelf, key: Any) -> list[tuple[Any, list[int]]]:
+    """Each value's `sort_key` with its documents, lowest first. None and "" are no values."""
+
+    def make() -> list[tuple[Any, list[int]]]:
+        docs: dict[Any, list[int]] = defaultdict(list)
+        for value, holders in groups(shelf, key).items():
+            if value is not None and value != "" and value == value:
+                docs[sort_key(value)] += holders
+        return sorted(docs.items())
+
+    return kept(shelf, "orders", key, make)
+
+
+def sort_key(value: Any) -> tuple[int, Any]:
+    """Numbers, also those written as text, come before text and dates."""
+    number = as_number(value)
+    return (1, as_text(value) or str(value)) if number is None else (0, number)
+
+
 def clean_path(path: Any) -> Any:
     """Paths compare in NFC and with /, whichever system wrote them."""
     return normalize("NFC", path).replace("\\", "/") if isinstance(path, str) else path

@@ -30,5 +30,7 @@ def in_digits(text: str) -> list[tuple[int, int, Sequence[str]]]:
                 number = float(step.replace(",", ""))
         value = f"{total + group + number:.0f}"
         unit = "" if match[2] in SUFFIXES else match[2][:1]
-        found.append((match.start(), match.end(1) + len(unit), [value, value + unit][: 1 + len(unit)]))
+        found.append(
+            (match.start(), match.end(1) + len(unit), [value, value + unit][: 1 + len(unit)])
+        )
     return found

@@ -59,3 +59,7 @@ def stem(word: str) -> str:
         ending = match[match.lastindex or 0]
         return porter2.stem(word[: -len(ending)] + _AMERICAN[ending])
     return word
+
+
+def irregular_forms(start: str) -> list[str]:
+    return [form for form in _BASE_FORMS if form.startswith(start)]

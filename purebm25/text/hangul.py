@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import Dict
+from typing import Dict, Iterable
 
 INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
 VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
@@ -28,6 +28,7 @@ _FINAL = "|".join([keys for letter, keys in _TWO_KEYS.items() if letter in FINAL
 _SYLLABLE = re.compile(
     f"([{INITIALS}])({_VOWEL}|[ㅏ-ㅣ])((?:{_FINAL}|[{''.join(FINALS)}])(?![ㅏ-ㅣ]))?|(.)"
 )
+_WHOLE = re.compile(f"(?:[{INITIALS}](?:{_VOWEL}|[ㅏ-ㅣ])(?:{_FINAL}|[{''.join(FINALS)}])?)+")
 
 
 def letters(syllable: str) -> tuple[str, str, str]:
@@ -36,14 +37,18 @@ def letters(syllable: str) -> tuple[str, str, str]:
 
 
 def syllable(initial: str, vowel: str, final: str = "") -> str:
-    return chr(0xAC00 + (INITIALS.index(initial) * 21 + VOWELS.index(vowel)) * 28 + FINALS.index(final))
+    return chr(
+        0xAC00 + (INITIALS.index(initial) * 21 + VOWELS.index(vowel)) * 28 + FINALS.index(final)
+    )
 
 
 class _Keys(Dict[int, str]):
     def __missing__(self, code: int) -> str:
         if not 0xAC00 <= code <= 0xD7A3:
             return _TWO_KEYS.get(chr(code), chr(code))
-        keys = self[code] = "".join([_TWO_KEYS.get(letter, letter) for letter in letters(chr(code))])
+        keys = self[code] = "".join(
+            [_TWO_KEYS.get(letter, letter) for letter in letters(chr(code))]
+        )
         return keys
 
 
@@ -68,7 +73,9 @@ def _composed(parts: tuple[str, str, str, str]) -> str:
 
 def on_other_layout(word: str) -> str:
     """What the same keys give with the keyboard switched: 연차 for dusck, and the reverse."""
-    return typed(word.translate(_FROM_LATIN)) if word.isascii() else keys_of(word).translate(_TO_LATIN)
+    return (
+        typed(word.translate(_FROM_LATIN)) if word.isascii() else keys_of(word).translate(_TO_LATIN)
+    )
 
 
 @lru_cache(512)
@@ -77,4 +84,15 @@ def syllables_from(keys: str) -> str:
     if keys[0] not in INITIALS:
         return ""
     first = ord(syllable(keys[0], "ㅏ"))
-    return "".join([chr(code) for code in range(first, first + 588) if _KEYS[code].startswith(keys)])
+    return "".join(
+        [chr(code) for code in range(first, first + 588) if _KEYS[code].startswith(keys)]
+    )
+
+
+def whole_words(all_keys: Iterable[str]) -> list[str]:
+    """What those of them type that leave no letter outside a syllable."""
+    return list(map(typed, filter(_WHOLE.fullmatch, all_keys)))
+
+
+def is_korean(word: str) -> bool:
+    return "ㄱ" <= word[0] <= "ㅣ" or "가" <= word[0] <= "힣"

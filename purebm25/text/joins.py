@@ -19,11 +19,9 @@ def joins(text: str, word_terms: WordTerms, syllables: bool = True) -> list[Loca
     found: list[Located] = []
     if syllables and not text.isascii():
         # A word of one syllable has no pair of its own, so 별 헤는 밤 gets those of 별헤는밤.
-        padded, gaps = f"  {text}  ", set()
-        for match in _ONE_SYLLABLE.finditer(padded):
-            gaps.update((match.start(), match.end()))
-        for at in sorted(gaps):
-            left, gap, right = padded[at - 1 : at + 2]
+        padded = f"  {text}  "
+        for at in sorted({at for match in _ONE_SYLLABLE.finditer(padded) for at in match.span()}):
+            left, gap, right = padded[at - 1], padded[at], padded[at + 1]
             if gap == " " and "가" <= left <= "힣" and "가" <= right <= "힣":
                 found.append((at - 3, at, left + right))
     if "@" in text:

@@ -80,7 +80,7 @@ def _name(run: str, kinds: str, start: int, word_terms: WordTerms) -> list[Run]:
         return [(start, end, _name_terms(run, word_terms))]
     spans = [(0, len(run))]
     if kinds.strip("0.,"):
-        # Each name of self.max_retries is a whole too, as is each word of x-parseHttp, and 3.1 of v3.1.
+        # The max_retries of self.max_retries, the parseHttp of x-parseHttp and the 3.1 of v3.1.
         patterns = (_DOTTED, _PIECE, _DOTTED_NUMBER) if "." in kinds else (_PIECE,)
         spans += [match.span() for pattern in patterns for match in pattern.finditer(kinds)]
     spans += [part.span() for part in _PART.finditer(kinds)]

@@ -104,17 +104,23 @@ class Tokenizer:
     def helpers(self, text: str) -> AbstractSet[str]:
         """Those of the query's terms that add to a score, but make no hit alone."""
         if self._expansions:
-            text = " ".join([text, *[other for _, others in self.synonyms_in(text) for other in others]])
+            text = " ".join(
+                [text, *[other for _, others in self.synonyms_in(text) for other in others]]
+            )
         return self._split.helpers(text)
 
     def synonyms_in(self, text: str) -> list[tuple[set[str], list[str]]]:
         """The terms of each word or phrase of `text` that has synonyms, and those."""
         present = set(self._split.plain_terms(text)) if self._expansions else set()
         found = zip(self._expansions, self._synonyms.values())
-        return [(set(needed), others[:]) for (needed, _), others in found if needed and needed <= present]
+        return [
+            (set(needed), others[:])
+            for (needed, _), others in found
+            if needed and needed <= present
+        ]
 
     def word_terms(self, word: str) -> Sequence[str]:
-        """Under `auto`, the terms of one lower-case word of a script that is written with spaces."""
+        """Under `auto`, the terms of one lower-case word of a script written with spaces."""
         return self._split.word_terms(word) if isinstance(self._split, Auto) else self(word)
 
     def locate(self, text: str, terms: Iterable[str]) -> list[Located]:

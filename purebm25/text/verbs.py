@@ -1,4 +1,4 @@
-"""Korean verbs and adjectives, whose stems change as they conjugate: 쓰다 and 썼다, 덥다 and 더워서."""
+"""Korean verbs and adjectives, whose stems change as they conjugate: 쓰다 to 썼다."""
 
 from __future__ import annotations
 
@@ -14,7 +14,9 @@ _IRREGULAR_S = tuple("짓잇낫붓긋젓잣")
 _REGULAR_B = tuple("입잡씹좁접집뽑업꼽")
 _REGULAR_H = tuple("좋놓넣낳닿쌓찧땋")
 _REGULAR_REU = ("따르", "치르", "들르", "다다르", "우러르")
-_OPEN_STEMS = "가나사자차타짜싸까파따하서켜펴오보쏘꼬주두추꾸쓰크끄뜨트치지피찌되내매빼새재캐깨베세떼쉬뛰쥐"
+_OPEN_STEMS = (
+    "가나사자차타짜싸까파따하서켜펴오보쏘꼬주두추꾸쓰크끄뜨트치지피찌되내매빼새재캐깨베세떼쉬뛰쥐"
+)
 _CONTRACTED = {"ㅗ": "ㅘ", "ㅜ": "ㅝ", "ㅣ": "ㅕ", "ㅚ": "ㅙ"}
 _UNCONTRACTED = {"ㅓ": "ㅡ", "ㅏ": "ㅡ", "ㅐ": "ㅏ", **{v: k for k, v in _CONTRACTED.items()}}
 
@@ -22,7 +24,9 @@ _UNCONTRACTED = {"ㅓ": "ㅡ", "ㅏ": "ㅡ", "ㅐ": "ㅏ", **{v: k for k, v in _
 @lru_cache(4096)
 def other_forms(word: str) -> tuple[str, ...]:
     """If the word is plainly a verb's, a term for each of its forms."""
-    is_derived = len(word) > 2 and word[len(korean.stem(word)) :][:1] in tuple("하한했해합되된됐됩이입")
+    is_derived = len(word) > 2 and word[len(korean.stem(word)) :][:1] in tuple(
+        "하한했해합되된됐됩이입"
+    )
     if len(word) > 8 or is_derived:  # the noun of 신청했다 is its term already
         return ()
     return tuple({_term(form, stem): None for stem in _stems(word) for form in _forms(stem)})

@@ -1,4 +1,4 @@
-"""A query's words, and which terms a document must have to hold each. Postings have no positions."""
+"""A query's words, and which terms a document must have to hold each."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def each_of(terms: Sequence[str]) -> Reading:
 
 
 def cover(stem: str) -> Reading:
-    """A pair over each syllable, so that 무선 키보드 holds 무선키보드, and 무료 does not hold 무선."""
+    """A pair over each syllable: 무선 키보드 holds 무선키보드, and 무료 does not hold 무선."""
     pairs = tuple(map(add, stem, stem[1:]))
     return tuple(pairs[max(0, at - 1) : at + 1] for at in range(len(stem)))
 
@@ -42,13 +42,16 @@ def words_of(tokenizer: Tokenizer, text: str) -> list[Word]:
     words = _words(tokenizer, text, set(terms) - tokenizer.helpers(text))
     for needed, others in tokenizer.synonyms_in(text):
         phrases = [_words(tokenizer, other, set(tokenizer(other))) for other in others]
-        more = [tuple(g for word in phrase for g in word.readings[0]) for phrase in phrases if phrase]
+        more = [
+            tuple(g for word in phrase for g in word.readings[0]) for phrase in phrases if phrase
+        ]
         words = [w if needed.isdisjoint(tokenizer(w.text)) else w.or_else(*more) for w in words]
     return words
 
 
 def _words(tokenizer: Tokenizer, text: str, wanted: set[str]) -> list[Word]:
-    text, found = normalize(text), {}
+    text = normalize(text)
+    found: dict[str, Word] = {}
     joined = {at: term for a, b, term in joins(text, tokenizer.word_terms) for at in range(a, b)}
     parsed = runs(text, tokenizer.word_terms)
     parsed.sort(key=lambda run: (run[0], -run[1]))
@@ -86,7 +89,9 @@ def _hangul(word: str) -> Word:
         readings.append(cover(word[:size]))
     if forms := other_forms(word):
         readings.append((forms,))
-    return Word(word, tuple(readings), terms[: 1 if korean.is_one_syllable(word) else 0] + terms[1:])
+    return Word(
+        word, tuple(readings), terms[: 1 if korean.is_one_syllable(word) else 0] + terms[1:]
+    )
 
 
 def _letters(terms: Sequence[str], wanted: Container[str]) -> Iterator[Word]:
@@ -103,11 +108,12 @@ def _name(word: str, terms: Sequence[str], inner: list[Run], wanted: Container[s
     wholes = [term for term in terms if term[-1] != "*"]
     wholes += [t for a, b, found in inner if b - a == len(word) for t in found]
     if terms:  # under which other languages find its inflections
-
         beginnings = [t for t in languages.beginnings(terms[0])[-1:] if t in wanted or t in terms]
         wholes += beginnings
-    parts = [found[0] for a, b, found in inner if b - a < len(word) and found and found[0] in wanted]
-    readings = [(tuple(wholes),)]
+    parts = [
+        found[0] for a, b, found in inner if b - a < len(word) and found and found[0] in wanted
+    ]
+    readings: list[Reading] = [(tuple(wholes),)]
     if "H" in shape(word):  # 1989년 is held by 1989 alone, but 5만원 not by 5
         parts = [part for part in parts if len(part) > 2]
     if parts:

@@ -86,14 +86,18 @@ class Archive:
         """Those with these local names, in order. A part that is absent has none."""
         found: list[tuple[str, Attributes]] = []
         if part.lower() in self.parts:
-            self.parse(part, lambda tag, given: found.append((tag, given)) if tag in names else None)
+            self.parse(
+                part, lambda tag, given: found.append((tag, given)) if tag in names else None
+            )
         return found
 
     def related(self, part: str) -> dict[str, tuple[str, str]]:
         """The kind and the name of each part that this one points to, by the relation's id."""
         folder, name = posixpath.split(part)
         found = {}
-        for _, link in self.elements(posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship"):
+        for _, link in self.elements(
+            posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship"
+        ):
             target = posixpath.join(folder, unquote(link["Target"]).replace("\\", "/"))
             target = posixpath.normpath(target).lstrip("/")
             if link.get("TargetMode") != "External":

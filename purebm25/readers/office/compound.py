@@ -20,12 +20,14 @@ class CompoundFile:
     """Raises one of the errors that `limits.reading` catches on anything out of shape."""
 
     def __init__(self, data: bytes) -> None:
-        (shift,) = unpack_from("<H", data, 30)
+        shift = int.from_bytes(data[30:32], "little")
         if not data.startswith(SIGNATURE) or shift not in (9, 12):
             raise ValueError("it is no compound file")
         self._size = size = 1 << shift
         self._sectors, self._sizes_are_short = memoryview(data)[size:], shift == 9
-        table_count, directory, _, self._mini_below, mini_table, _, more = unpack_from("<7I", data, 44)
+        table_count, directory, _, self._mini_below, mini_table, _, more = unpack_from(
+            "<7I", data, 44
+        )
         if table_count * size > len(data):
             raise ValueError("its sector table is larger than itself")
 

@@ -52,7 +52,10 @@ def _heading_styles(archive: Archive, part: str) -> dict[str, int]:
         elif level := _level_by_name(attribute(attributes, "val")):
             levels[style] = level
     for _ in range(5):  # generations of styles that are based on a heading
-        levels = {**{s: levels[parent] for s, parent in parents.items() if parent in levels}, **levels}
+        levels = {
+            **{s: levels[parent] for s, parent in parents.items() if parent in levels},
+            **levels,
+        }
     return levels
 
 

@@ -13,9 +13,7 @@ _CHARACTERS = {
 }  # fmt: skip
 _TEXTS = ("t", "mainText")
 # Tracked deletions; the second copy of a text box; ruby readings; tab stops; former formatting.
-_PASSED_OVER = frozenset(
-    "del moveFrom Fallback rt tabs tabLst pPrChange hiddenComment".split()
-)
+_PASSED_OVER = frozenset("del moveFrom Fallback rt tabs tabLst pPrChange hiddenComment".split())
 
 
 class Flow:
@@ -64,5 +62,7 @@ class Flow:
             if text and tag == "p" and self._open and self._open[-1][0] == "tr":
                 self._open[-1][1].append(text + "\t")
             elif text:  # what stands in a text box or a note heads nothing
-                self.blocks.append(Block(0 if self._open else self.level, len(self.blocks) + 1, text))
+                self.blocks.append(
+                    Block(0 if self._open else self.level, len(self.blocks) + 1, text)
+                )
             self.level = outer_level

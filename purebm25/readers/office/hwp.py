@@ -46,7 +46,9 @@ def _blocks(file: CompoundFile, budget: Budget, size: int) -> Iterator[Block]:
     if flags & _LOCKS:
         raise locked(budget.name)
     if flags & _FOR_DISTRIBUTION:
-        raise Refused(f"{budget.name} is locked for distribution (배포용); read its original or a PDF")
+        raise Refused(
+            f"{budget.name} is locked for distribution (배포용); read its original or a PDF"
+        )
 
     def records(path: str) -> Iterator[tuple[int, int, bytes]]:
         nonlocal size
@@ -63,8 +65,12 @@ def _blocks(file: CompoundFile, budget: Budget, size: int) -> Iterator[Block]:
         budget.spend(len(data))
         return _records(data)
 
-    shapes = [unpack_from("<I", body)[0] for tag, _, body in records("docinfo") if tag == _PARAGRAPH_SHAPE]
-    levels = {n: (bits >> 25 & 7) + 1 for n, bits in enumerate(shapes) if bits >> 23 & 3 == _OUTLINE}
+    shapes = [
+        unpack_from("<I", body)[0] for tag, _, body in records("docinfo") if tag == _PARAGRAPH_SHAPE
+    ]
+    levels = {
+        n: (bits >> 25 & 7) + 1 for n, bits in enumerate(shapes) if bits >> 23 & 3 == _OUTLINE
+    }
     sections = [path for path in file.streams if re.fullmatch(r"bodytext/section\d+", path)]
     if not sections:
         raise ValueError("it has no section")
@@ -96,5 +102,7 @@ def _text(body: bytes) -> str:
     # A character for each code unit, since a control's data may look like half a surrogate pair.
     wide = bytearray(2 * len(body))
     wide[0::4], wide[1::4] = body[0::2], body[1::2]
-    units = _CONTROL.sub(lambda m: _CHARACTERS.get(m[0][0], ""), wide.decode("utf-32-le", "surrogatepass"))
+    units = _CONTROL.sub(
+        lambda m: _CHARACTERS.get(m[0][0], ""), wide.decode("utf-32-le", "surrogatepass")
+    )
     return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace").strip()

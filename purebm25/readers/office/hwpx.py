@@ -30,7 +30,9 @@ def read(source: Source) -> list[Record]:
                 flow.is_deleted = tag == "deleteBegin"
 
         flow = Flow(archive, watch)
-        sections = [part for part in archive.parts if re.fullmatch(r"contents/section\d+\.xml", part)]
+        sections = [
+            part for part in archive.parts if re.fullmatch(r"contents/section\d+\.xml", part)
+        ]
         if not sections:
             raise ValueError("it has no section")
         for part in sorted(sections, key=lambda part: (len(part), part)):

@@ -40,9 +40,12 @@ class Budget:
 
 @contextmanager
 def reading(name: str, *others: type[Exception]) -> Iterator[None]:
+    errors = (ValueError, LookupError, EOFError, ArithmeticError, struct.error, *others)
     try:
         yield
     except Refused:
         raise
-    except (ValueError, LookupError, EOFError, ArithmeticError, struct.error, *others) as error:
-        raise ValueError(f"{name} is damaged, or is not what its name says ({error!s:.80})") from None
+    except errors as error:
+        raise ValueError(
+            f"{name} is damaged, or is not what its name says ({error!s:.80})"
+        ) from None

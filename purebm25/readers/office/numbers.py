@@ -25,7 +25,9 @@ def shown_as(code: str, from_1904: bool) -> Callable[[str], str]:
     if "[" in code:
         return _duration
     if re.search("[ydhsm]", code):
-        return partial(_moment, datetime(1904, 1, 1) if from_1904 else None, not re.search("[yd]", code))
+        return partial(
+            _moment, datetime(1904, 1, 1) if from_1904 else None, not re.search("[yd]", code)
+        )
     return _percentage if "%" in code else plain
 
 

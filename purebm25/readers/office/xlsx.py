@@ -14,7 +14,9 @@ from ..source import Source
 from . import numbers
 from .archive import Archive, Attributes, attribute, open_archive
 
-_Rows = List[Tuple[int, Dict[str, str]]]  # each one's number, and its filled cells by column letters
+_Rows = List[
+    Tuple[int, Dict[str, str]]
+]  # each one's number, and its filled cells by column letters
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
@@ -37,12 +39,14 @@ def _records(source: Source, sheet: str, rows: _Rows) -> list[Record]:
     reading, known = source.reading, marks_of_a_header(source.reading)
     with suppress(ValueError):  # no tidy table, so every row is text
         above = [row for row in rows if row[0] < (reading.header_line or 0)]
-        is_prose = len(columns) == 1 and not any(known_names([*r.values()], known) for _, r in rows[:2])
+        is_prose = len(columns) == 1 and not any(
+            known_names([*r.values()], known) for _, r in rows[:2]
+        )
         if not is_sparse and not is_prose and len(rows) > len(above) + 1:
             grid = [(n, [cells.get(key, "") for key in columns]) for n, cells in rows[len(above) :]]
             header = find_header(name, grid, known, reading, None)
             table = to_table(name, grid, header, reading)
-            records = to_records(name, table, reading, lambda _: None, where, "row")
+            records = list(to_records(name, table, reading, lambda _: None, where, "row"))
             loose = rows[: len(above) + header.at * header.is_present]
             words += filter(None, grid[header.at][1]) if header.is_present else ()
             for record, (_, row) in zip(records, table) if not reading.text_column else ():
@@ -51,7 +55,8 @@ def _records(source: Source, sheet: str, rows: _Rows) -> list[Record]:
                 record.update({ALSO_SEARCHED: "\n".join(rest)} if rest else {})
             loose = loose if records else rows
     records[:0] = [
-        {"id": f"{name}:{n}", "text": "\t".join(cells.values()), **where, "row": n} for n, cells in loose
+        {"id": f"{name}:{n}", "text": "\t".join(cells.values()), **where, "row": n}
+        for n, cells in loose
     ]
     records[0][ALSO_SEARCHED] = "\n".join([*words, records[0].get(ALSO_SEARCHED, "")]).strip()
     return records

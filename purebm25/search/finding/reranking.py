@@ -9,11 +9,14 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter
-from typing import NamedTuple, Sequence
+from math import sqrt
+from typing import Container, NamedTuple, Sequence
 
 from ...corpus.metadata import pieces_of
 from ...corpus.snapshot import Snapshot
+from ...engine.ranker import Ranked
 from ...engine.scoring import Scoring
+from ...text.english import STOP_WORDS
 from ...text.phrases import comparable
 from ...text.scripts import fold_kana
 
@@ -21,61 +24,83 @@ DEPTH = 30  # hits that are read
 MAX_TERMS = 60  # the rarest of a longer query
 MAX_TEXT = 10_000  # characters of each hit
 NEAR = 8  # characters between neighbours
+LEADERS = 5  # hits that the others are likened to
 
 _SENTENCE_END = re.compile(r"[.!?]\s|[。\n]")
+_KATAKANA = re.compile("[ァ-ヶ]")
+_WORD = re.compile(r"\w{3,}")
 _TOPICAL = Scoring("lucene", 2.0, 0.75, None, 0)
 
 
 class Signals(NamedTuple):
     title: float  # the share of the title's terms, by idf, that the query holds
     sentence: float  # the share of the query's terms in the best sentence, with the title
-    repeats: float  # BM25 at k1 2 and b 0.75, where repeats count for more, beside the best such
     neighbours: float  # the share of the query's neighbouring terms that are neighbours here too
+    repeats: float  # BM25 at k1 2 and b 0.75, where repeats count for more, beside the best such
+    likeness: float = 0.0  # words shared with the leading hits, as far as the query is a topic
+
+    def bonus(self) -> float:
+        return sum([value * weight for value, weight in zip(self, WEIGHTS)])
 
 
-WEIGHTS = Signals(title=0.6, sentence=0.4, repeats=0.4, neighbours=0.2)
+WEIGHTS = Signals(title=1.5, sentence=1.2, neighbours=0.8, repeats=1.0, likeness=1.1)
 
 
-def signals_of(snapshot: Snapshot, terms: Sequence[str], docs: Sequence[int]) -> list[Signals]:
-    ranker, counts = snapshot.ranker(), Counter(terms)
+def signals_of(
+    snapshot: Snapshot, terms: Sequence[str], words: int, hits: Sequence[Ranked]
+) -> list[Signals]:
+    """`words` is how many the query has, and `hits` are the best by BM25, in order."""
+    ranker, counts, docs = snapshot.ranker(), Counter(terms), [doc for _, _, doc in hits]
     idfs = {term: max(idf, 1e-6) for term in counts if (idf := ranker.weight(term)) is not None}
     rarest = set(sorted(idfs, key=idfs.__getitem__, reverse=True)[:MAX_TERMS])
-    kept = [term for term in idfs if term in rarest]
-    rows = zip(*[ranker.tfs(term, docs) for term in kept]) if kept else [()] * len(docs)
-    total, found = sum(map(idfs.__getitem__, kept)) or 1.0, []
-    for doc, tfs in zip(docs, rows):
-        held = {term: tf for term, tf in zip(kept, tfs) if tf}
+    idfs = {term: idf for term, idf in idfs.items() if term in rarest}
+    if not idfs or not hits or hits[0][0] <= 0:
+        return [Signals(0.0, 0.0, 0.0, 0.0)] * len(hits)
+    rows, texts, total = [], [], sum(idfs.values())
+    for doc, tfs in zip(docs, zip(*[ranker.tfs(term, docs) for term in idfs])):
+        held = {term: tf for term, tf in zip(idfs, tfs) if tf}
+        title, text = _read(snapshot, doc)
+        title_idfs = {term: max(ranker.weight(term) or 0, 1e-6) for term in title}
+        places = {term: _places(term, text) for term in held}
         factor = _TOPICAL.length_factor(snapshot.inverted.length_of(doc), ranker.mean_length)
         parts = _TOPICAL.tf_parts(held.values(), factor)
-        repeats = sum([counts[term] * idfs[term] * part for term, part in zip(held, parts)])
-
-        _, text, metadata = snapshot.records.get(doc)
-        titles = pieces_of(metadata.get("title")) if "title" in snapshot.settings.fields else []
-        title = set(snapshot.settings.tokenizer(" ".join(titles)[:300]) if text is not None else ())
-        weights = {term: max(ranker.weight(term) or 0, 1e-6) for term in title}
-        in_title = sum([weights[term] for term in sorted(title.intersection(counts))])
-
-        text = comparable(f"{(text or '')[:MAX_TEXT]}\n{' '.join(titles)[:300]}")
-        text = fold_kana(text) if _KATAKANA.search(text) else text
-        places = {term: _places(term, text) for term in held}
-        ends = [match.end() - 1 for match in _SENTENCE_END.finditer(text)]
-        sentences = [0.0] * (len(ends) + 1)
-        for term in held.keys() - title:
-            for number in {bisect_left(ends, at) for at in places[term]}:
-                sentences[number] += idfs[term]
-        sentence = max(sentences) + sum([idfs[term] for term in held if term in title])
-        near = sum(
-            idfs[a] + idfs[b]
-            for a, b in zip(kept, kept[1:])
-            if a in held and b in held and _are_near(places[a], places[b], len(a) + NEAR)
+        texts.append(text)
+        rows.append(
+            Signals(
+                sum([title_idfs[t] for t in title_idfs if t in counts])
+                / (sum(title_idfs.values()) or 1),
+                _best_sentence(text, places, title_idfs, idfs) / total,
+                _neighbours(places, idfs) / total,
+                sum([counts[term] * idfs[term] * part for term, part in zip(held, parts)]),
+            )
         )
-        title_share = in_title / (sum(sorted(weights.values())) or 1)
-        found.append(Signals(title_share, sentence / total, repeats, near / total / 2))
-    best = max([signals.repeats for signals in found], default=0) or 1.0
-    return [signals._replace(repeats=signals.repeats / best) for signals in found]
+    most = max([row.repeats for row in rows]) or 1.0
+    rows = [row._replace(repeats=row.repeats / most) for row in rows]
+
+    # A question has one answer, which stands out. A topic takes many words to state and has many
+    # hits, so that the tenth is near the first; and the right ones resemble each other.
+    tenth = hits[9][0] / hits[0][0] if len(hits) > 9 else 0
+    crowd = _ramp(tenth, 0.35, 0.65) * _ramp(words, 3, 8)
+    if not crowd:
+        return rows
+    order = sorted(range(len(hits)), key=lambda at: -hits[at][0] / hits[0][0] - rows[at].bonus())
+    return [
+        row._replace(likeness=crowd * x) for row, x in zip(rows, _likeness(texts, order[:LEADERS]))
+    ]
 
 
-_KATAKANA = re.compile("[ァ-ヶ]")
+def _ramp(value: float, low: float, high: float) -> float:
+    return min(1.0, max(0.0, (value - low) / (high - low)))
+
+
+def _read(snapshot: Snapshot, doc: int) -> tuple[list[str], str]:
+    """The title's terms, and the text as terms are spelled."""
+    _, text, metadata = snapshot.records.get(doc)
+    is_titled = text is not None and "title" in snapshot.settings.fields
+    title = " ".join(pieces_of(metadata.get("title")))[:300] if is_titled else ""
+    text = comparable(f"{(text or '')[:MAX_TEXT]}\n{title}")
+    terms = snapshot.settings.tokenizer(title) if title else []
+    return terms, fold_kana(text) if _KATAKANA.search(text) else text
 
 
 def _places(term: str, text: str) -> list[int]:
@@ -83,7 +108,8 @@ def _places(term: str, text: str) -> list[int]:
     needle = term.rstrip("=*").lower() or term
     if needle.isascii() and len(needle) > 3 and needle[-1] in "ie":
         needle = needle[:-1]  # as the stems of "study" and "hoping" end
-    places, at = [], text.find(needle)
+    places: list[int] = []
+    at = text.find(needle)
     while at >= 0 and len(places) < 50:
         if not (needle[0] < "\u0530" and text[at - 1 : at].isalpha() and text[at - 1] < "\u0530"):
             places.append(at)
@@ -91,9 +117,38 @@ def _places(term: str, text: str) -> list[int]:
     return places
 
 
-def _are_near(first: list[int], second: list[int], reach: int) -> bool:
-    for at in first:
-        following = bisect_left(second, at)
-        if following < len(second) and second[following] - at <= reach:
-            return True
-    return False
+def _best_sentence(
+    text: str, places: dict[str, list[int]], title: Container[str], idfs: dict[str, float]
+) -> float:
+    ends = [match.start() for match in _SENTENCE_END.finditer(text)]
+    sentences, in_title = [0.0] * (len(ends) + 1), 0.0
+    for term in places:
+        if term in title:
+            in_title += idfs[term]
+        else:
+            for number in {bisect_left(ends, at) for at in places[term]}:
+                sentences[number] += idfs[term]
+    return in_title + max(sentences)
+
+
+def _neighbours(places: dict[str, list[int]], idfs: dict[str, float]) -> float:
+    found, terms = 0.0, list(idfs)
+    for first, second in zip(terms, terms[1:]):
+        later = places.get(second, [])
+        for at in places.get(first, ()) if later else ():
+            following = bisect_left(later, at)
+            if following < len(later) and later[following] - at <= len(first) + NEAR:
+                found += (idfs[first] + idfs[second]) / 2
+                break
+    return found
+
+
+def _likeness(texts: list[str], leaders: list[int]) -> list[float]:
+    """By the beginnings of words, which stand in for stems in any language."""
+    words = [{w[:6] for w in _WORD.findall(text[:2000]) if w not in STOP_WORDS} for text in texts]
+    sums = []
+    for at, own in enumerate(words):
+        others = [words[leader] for leader in leaders if leader != at]
+        cosines = [len(own & other) / sqrt(len(own) * len(other) + 1) for other in others]
+        sums.append(sum(cosines) / len(cosines))
+    return [total / (max(sums) or 1) for total in sums]

@@ -1,0 +1,74 @@
+"""From `--where` and a typed id to the documents that they mean."""
+
+from __future__ import annotations
+
+import re
+from fnmatch import fnmatchcase
+from typing import Any, Sequence
+
+from ..corpus.documents import Id
+from ..index import Index
+from ..search.values import as_number, clean_path
+from .options import typed_text
+from .terminal import notice
+
+_BOUNDS = {">": "gt", ">=": "gte", "<": "lt", "<=": "lte"}
+
+
+def parse_where(index: Index, pairs: Sequence[str] | None) -> dict[str, Any] | None:
+    where: dict[str, Any] = {}
+    for pair in pairs or ():
+        parts = re.fullmatch(r"(?s)(.+?)([<>]=?|=)(.*)", typed_text(pair))
+        if not parts:
+            raise ValueError(
+                f"--where needs KEY=VALUE, or one of < <= > >= for the =, not {pair!r}"
+            )
+        key, sign, value = parts.groups()
+        wanted = where.setdefault(key, [] if sign == "=" else {})
+        if isinstance(wanted, list) != (sign == "="):
+            raise ValueError(
+                f"--where gives {key!r} both values and a range; give one or the other"
+            )
+        if sign == "=":
+            wanted += _values(index, key, value)
+        else:  # 2024 is a number beside prices, and text beside dates
+            number = as_number(value)
+            is_number = number is not None and any(
+                as_number(v) is not None for v in _all(index, key)
+            )
+            wanted[_BOUNDS[sign]] = number if is_number else value
+    return where or None
+
+
+def mention_unknown(index: Index, keys: Sequence[str]) -> None:
+    """After nothing was found, since a slip in a key's name matches nothing too."""
+    for key in keys:
+        if not _all(index, key):
+            known = [name for hit in index.find("")[:1] for name in hit.metadata]
+            notice(f"no document has the metadata key {key!r}; the first one has {known[:20]}")
+
+
+def resolve_id(index: Index, typed: str) -> Id:
+    """`1` names the integer id too."""
+    is_integer = typed not in index and re.fullmatch(r"-?\d{1,99}", typed) and int(typed) in index
+    if not is_integer and typed not in index:
+        raise ValueError(f"no document has the id {typed!r}; `search` shows ids")
+    return int(typed) if is_integer else typed
+
+
+def _values(index: Index, key: str, value: str) -> list[Any]:
+    """A value matches as typed, and as the number, truth value, date or paths that it spells."""
+    if key == "path":
+        glob = re.sub(r"^\./", "", clean_path(value))
+        paths = _all(index, key) if re.search(r"[*?[]", glob) else ()
+        forms = glob, f"*/{glob}", glob.replace("**/", "")
+        return [value, glob, *[p for p in paths if any(fnmatchcase(str(p), f) for f in forms)]]
+    if re.fullmatch(r"-?\d{1,99}(\.\d+)?", value):
+        return [value, float(value) if "." in value else int(value)]
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", value):
+        return [value, *[day for day in _all(index, key) if str(day) == value]]
+    return [value, value.lower() == "true"] if value.lower() in ("true", "false") else [value]
+
+
+def _all(index: Index, key: str) -> list[Any]:
+    return list(index.find("").facets(key))

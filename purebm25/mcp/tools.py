@@ -1,0 +1,139 @@
+"""The two tools. Each answers from the index alone, within a stated size."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from ..index import Index
+from ..search.places import lines_before, place_of
+
+MAX_ANSWER = 20_000  # characters of JSON
+SNIPPET = 400
+MAX_LABEL = 300  # characters of a title or a place
+
+_TYPES = {"string": str, "integer": int, "number": float, "object": dict}
+
+
+def _tool(name: str, about: str, required: str, **properties: Any) -> dict[str, Any]:
+    schema = {"type": "object", "properties": properties, "required": [required]}
+    return {
+        "name": name,
+        "description": f"{about} An answer has at most {MAX_ANSWER:,} characters.",
+        "inputSchema": {**schema, "additionalProperties": False},
+        "annotations": {"readOnlyHint": True, "idempotentHint": True, "openWorldHint": False},
+    }
+
+
+def _count(about: str, default: int, most: int, least: int = 0) -> dict[str, Any]:
+    bounds = {"default": default, "minimum": least, "maximum": most}
+    return {"type": "integer", "description": about, **bounds}
+
+
+TOOLS = [
+    _tool(
+        "search",
+        "Search the documents by keywords or a question, in their own language. Gives the total, "
+        "and each hit's id, place, title and snippet.",
+        "query",
+        query={"type": "string", "description": 'Words; also "a phrase", +required and -excluded'},
+        k=_count("How many hits", 10, 50, least=1),
+        offset=_count("How many to skip, for the next page", 0, 10_000),
+        match={
+            "type": ["string", "number"],
+            "description": '"any", "all", or the share of the words that a hit must hold',
+        },
+        where={
+            "type": "object",
+            "description": 'Metadata to match: {"team": "hr"}, {"date": {"gte": "2024-01"}}',
+        },
+    ),
+    _tool(
+        "read",
+        "Read a passage whole, with its neighbours in the same file. If its text is cut, call "
+        "again with `start` set to the answer's `next_start`.",
+        "id",
+        id={"type": ["string", "integer"], "description": "An id that search gave"},
+        before=_count("Passages before it", 1, 10),
+        after=_count("Passages after it", 1, 10),
+        start=_count("The character of the passage to start at", 0, 2**31),
+    ),
+]
+
+
+def call(index: Index, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    """A mistake in the arguments is a result with `isError`, which the model sees and can mend."""
+    try:
+        schema = next(tool["inputSchema"] for tool in TOOLS if tool["name"] == name)
+        answer = (_search if name == "search" else _read)(index, **_checked(schema, arguments))
+        if _size(answer) > MAX_ANSWER:
+            raise ValueError("the answer is too large")
+    except (ValueError, TypeError, KeyError) as error:
+        return {"content": [{"type": "text", "text": f"{error.args[0]!s:.500}"}], "isError": True}
+    text = _json(answer)
+    return {"content": [{"type": "text", "text": text}], "structuredContent": json.loads(text)}
+
+
+def _checked(schema: dict[str, Any], arguments: dict[str, Any]) -> dict[str, Any]:
+    known = schema["properties"]
+    given = {name: value for name, value in arguments.items() if value is not None}
+    if given.keys() - known.keys() or not given.keys() >= set(schema["required"]):
+        raise ValueError(f"give {schema['required'][0]}, and only these: {', '.join(known)}")
+    for name, value in given.items():
+        rule = known[name]
+        names = [rule["type"]] if isinstance(rule["type"], str) else rule["type"]
+        if type(value) not in [*map(_TYPES.get, names), *[int] * ("number" in names)]:
+            raise TypeError(f"{name} must be of type {' or '.join(names)}")
+        if "maximum" in rule and not rule["minimum"] <= value <= rule["maximum"]:
+            raise ValueError(f"{name} must be from {rule['minimum']} to {rule['maximum']}")
+    return {**{name: rule["default"] for name, rule in known.items() if "default" in rule}, **given}
+
+
+def _search(index: Index, query: str, k: int, offset: int, **options: Any) -> dict[str, Any]:
+    results = index.find(query, syntax=True, **options)
+    answer: dict[str, Any] = {"total": len(results), "corrected": results.corrected, "hits": []}
+    for hit in results[offset : offset + k]:
+        snippet = results.snippet(hit, SNIPPET) if hit.text else None
+        at = snippet.start + snippet.spans[0][0] if snippet and snippet.spans else 0
+        labels = _labels(
+            hit.id, hit.metadata, lines_before(hit.id, hit.text or "", hit.metadata, at)
+        )
+        found = {**labels, "score": round(hit.score, 3), "snippet": snippet.text if snippet else ""}
+        if _size(answer) + _size(found) > MAX_ANSWER - 50:
+            answer["next_offset"] = offset + len(answer["hits"])
+            break
+        answer["hits"].append(found)
+    return answer
+
+
+def _read(index: Index, id: str | int, before: int, after: int, start: int) -> dict[str, Any]:
+    if id not in index:  # a client may well turn 7 into "7", or the reverse
+        id = int(id) if isinstance(id, str) and id[:18].isdecimal() and len(id) < 19 else str(id)
+    passages = [
+        {**_labels(record["id"], record), "text": record["text"] or ""}
+        for record in index.context(id, before, after)
+    ]
+    at = next(at for at, passage in enumerate(passages) if passage["id"] == id)
+    own = passages[at]
+    answer: dict[str, Any] = {"passages": passages}
+    own["text"] = own["text"][start:]
+    while _size(answer) > MAX_ANSWER and len(passages) > 1:  # the farthest neighbours go first
+        passages.pop(0 if at >= len(passages) - 1 - at else -1)
+        at = passages.index(own)
+    while _size(answer) > MAX_ANSWER and own["text"]:
+        own["text"] = own["text"][: min(MAX_ANSWER, len(own["text"])) * 9 // 10]
+        answer["next_start"] = start + len(own["text"])
+    return answer
+
+
+def _labels(doc_id: Any, metadata: dict[str, Any], lines_in: int = 0) -> dict[str, Any]:
+    labels = {"place": place_of(metadata, lines_in), "title": str(metadata.get("title") or "")}
+    return {"id": doc_id, **{name: text[:MAX_LABEL] for name, text in labels.items() if text}}
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False).encode("utf-8", "replace").decode()
+
+
+def _size(value: Any) -> int:
+    return len(_json(value))

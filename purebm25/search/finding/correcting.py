@@ -1,0 +1,76 @@
+"""Which words of a query are put right, and by what."""
+
+from __future__ import annotations
+
+import re
+from typing import Container
+
+from ...text import hangul, korean
+from ...text.characters import fold_case
+from ...text.words import Word, cover, words_of
+from .holding import Holdings
+from .written import LETTERS, Written
+
+MOST = 6  # words of one query; one with more that are unknown is no slip of the fingers
+SENTENCE = 3  # known words; beside this many, a correction must fit what they say
+CONTEXT = 0.3  # the share of them that a document with the corrected word must hold
+
+TYPED_WORD = re.compile(f"[ㄱ-ㅣ가-힣]+|{LETTERS}+")
+_NO_PLAIN_WORD = re.compile(r"\d|\w[_@./]\w")  # a code, an address or a file's name
+
+
+def corrections(
+    text: str, words: list[Word], holdings: Holdings, written: Written, spared: Container[str]
+) -> dict[str, list[str]]:
+    """For each typed word that no document holds, those to search in its place, if any."""
+    masks = [mask for mask in map(holdings.of, words) if mask]
+    if len(masks) == len(words) and not re.search("[ㄱ-ㅣ]", text):
+        return {}
+    from . import habits, typos
+
+    tokenizer = holdings.snapshot.settings.tokenizer
+    unheld = {word.text for word in words if not holdings.of(word)}
+    chunks = [chunk for chunk in text.split()[:500] if not _NO_PLAIN_WORD.search(chunk)]
+    unknown = [
+        typed
+        for typed in dict.fromkeys(TYPED_WORD.findall(" ".join(chunks)))
+        if typed not in spared
+        if re.search("[ㄱ-ㅣ]", typed)
+        or not unheld.isdisjoint(w.text for w in words_of(tokenizer, typed))
+    ]
+    found, context = {}, None
+    for typed in unknown[:MOST]:
+        is_sentence = len(masks) >= SENTENCE
+        if is_sentence and (len(typed) == 1 or korean.is_one_syllable(typed)):
+            continue
+        meant = habits.meant(typed, holdings, written) if tokenizer.name == "auto" else []
+        if not meant and not _has_all_its_parts(typed, holdings):
+            if context is None:
+                context = holdings.holding_share(masks, CONTEXT) if is_sentence else -1
+            meant = typos.corrections(fold_case(typed), holdings, written, context)
+        if meant:
+            found[typed] = meant
+    return found
+
+
+def _has_all_its_parts(word: str, holdings: Holdings) -> bool:
+    """As 연차신청 and userManual have, where their two words stand in different documents."""
+    if not re.fullmatch("[가-힣]+", word):
+        tokenizer = holdings.snapshot.settings.tokenizer
+        parts = re.findall("[A-Z]?[a-z]+", word)
+        splits = (
+            [parts] if len(parts) > 1 else [[word[:n], word[n:]] for n in range(4, len(word) - 3)]
+        )
+        return not hangul.is_korean(word) and any(
+            all(holdings.is_known(term) for part in split for term in tokenizer(part))
+            for split in splits
+        )
+    for whole in {word, korean.stem(word)} if len(word) <= 20 else ():
+        ends = {0}  # up to where it is made of known words
+        for end in range(2, len(whole) + 1):
+            pieces = [whole[start:end] for start in ends if 2 <= end - start < len(whole)]
+            if any(holdings.fitting(((piece[0],), *cover(piece))) for piece in pieces):
+                ends.add(end)
+        if len(whole) in ends:
+            return True
+    return False

@@ -1,0 +1,35 @@
+"""Where in its file a record stands, in words, from the metadata that the readers give it."""
+
+from __future__ import annotations
+
+from typing import Any, Mapping
+
+_PARTS = ("sheet", "row", "slide", "page", "section", "item")
+
+
+def place_of(metadata: Mapping[str, Any], lines_in: int = 0) -> str:
+    """Such as `notes.md:208` or `budget.xlsx, sheet 2024, row 7`. Empty without a path.
+
+    `lines_in` is how many lines of the passage come before what is to be shown.
+    """
+    # Where a table has a column of that name, ours has an underscore.
+    ours = {key: metadata.get(f"{key}_", metadata.get(key)) for key in ("path", "line", *_PARTS)}
+    if not ours["path"]:
+        return ""
+    parts = [
+        f"{key} {ours[key]}"
+        for key in _PARTS
+        if type(ours[key]) is int or (key == "sheet" and ours[key])
+    ]
+    if type(ours["line"]) is int and "page" in metadata and type(ours["page"]) is int:
+        return f"{ours['path']}, page {ours['page']}, line {ours['line'] + lines_in}"
+    if type(ours["line"]) is int:
+        return f"{ours['path']}:{ours['line'] + lines_in}"
+    return ", ".join([str(ours["path"]), *parts])
+
+
+def lines_before(doc_id: Any, text: str, metadata: Mapping[str, Any], at: int) -> int:
+    """Only a passage of text has the lines of its file. A table's row and a web page's do not."""
+    is_passage = str(doc_id).startswith(f"{metadata.get('path')}:") and "paragraph" not in metadata
+    is_row = str(metadata.get("path")).lower().endswith((".csv", ".tsv", ".tab", "json", ".jsonl"))
+    return text.count("\n", 0, at) if is_passage and not is_row else 0
