@@ -15,7 +15,8 @@ fresh.save(folder / f"{name}.bm25")
 paths = sorted(folder.glob("*.bm25"))
 for path in paths:
     for query, first in (("법인카드 한도는?", "card-ko"), ("my stolen laptops", "laptop-en")):
-        found, expected = Index.load(path).search(query, 2), fresh.search(query, 2)
+        found, expected = Index.open(path).search(query, 2), fresh.search(query, 2)
+        assert Index.load(path).find(query)[0].id == first, path
         assert found[0].id == first and len(found) == len(expected), (path, found)
         for ours, theirs in zip(found, expected):
             assert ours.text == theirs.text and math.isclose(ours.score, theirs.score), path

@@ -15,26 +15,29 @@ class PureBM25Retriever(BaseRetriever):
     index: Index
     k: int = 4
     where: Any = None
+    match: Any = "any"
 
     @classmethod
     def from_documents(cls, documents: Iterable[Document], **settings: Any) -> PureBM25Retriever:
+        """`k`, `where`, `match` and the like are the retriever's. The rest go to `Index`."""
+        ours = {name: settings.pop(name) for name in settings.keys() & cls.model_fields.keys()}
         records = []
         for document in documents:
             # `id` and `text` are the index's own keys, so the whole metadata is also kept apart.
             own = {"id": document.id, "text": document.page_content, "_all": document.metadata}
             records.append({**document.metadata, **own})
-        return cls(index=Index(records), **settings)
+        return cls(index=Index(records, **settings), **ours)
 
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun
     ) -> list[Document]:
-        return [
+        return [  # a document's own `score` stays
             Document(
                 id=str(hit.id),
                 page_content=hit.text or "",
-                metadata={**hit.metadata.get("_all", hit.metadata), "score": hit.score},
+                metadata={"score": hit.score, **hit.metadata.get("_all", hit.metadata)},
             )
-            for hit in self.index.search(query, self.k, where=self.where)
+            for hit in self.index.find(query, match=self.match, where=self.where)[: self.k]
         ]
 
 

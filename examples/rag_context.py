@@ -5,14 +5,15 @@ from pathlib import Path
 from purebm25 import Index, Tokenizer, fuse
 from purebm25.readers import read_documents
 
-tokenizer = Tokenizer(synonyms={"주담대": "주택담보대출"})
-index = Index(read_documents(Path(__file__).with_name("handbook.jsonl")), tokenizer=tokenizer)
+pieces = read_documents(Path(__file__).with_name("handbook.jsonl"), size=300, overlap=50)
+index = Index(pieces, tokenizer=Tokenizer(synonyms={"주담대": "주택담보대출"}))
 
-question = "주담대 이자도 지원되나요?"
-hits = index.search(question, k=3, where={"team": ["재무", "인사"]})
-
-# In a hybrid system these ids come from a vector search.
-from_vectors = ["loan-ko", "card-ko"]
-
-for doc_id, _ in fuse(hits, from_vectors)[:2]:
-    print(f"[{doc_id}] {index.snippet(question, doc_id, width=80).text}")
+for question in ("주담대 이자도 지원되나요?", "구내식당 점심 메뉴는 어디서 신청하나요?"):
+    # A hit must hold half of the question's words, by rarity. docs/quality.md measures this cut.
+    results = index.find(question, match=0.5, where={"team": ["재무", "인사"]})
+    if not results:
+        print(f"No good answer to {question}")
+        continue
+    from_vectors = ["loan-ko", "card-ko"]  # in a hybrid system, the ids from a vector search
+    for doc_id, _ in fuse(results[:3], from_vectors)[:2]:
+        print(f"[{doc_id}]", *[passage["text"] for passage in index.context(doc_id)])

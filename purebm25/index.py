@@ -145,7 +145,7 @@ class Index:
     def scores(self, query: Query, ids: Id | Iterable[Id] | None = None) -> list[float]:
         """Every document's score in insertion order, or the scores of just these documents."""
         now = self._versions.current()
-        docs = now.order() if ids is None else list(map(now.records.number, parse_ids(ids)))
+        docs = now.order() if ids is None else now.records.numbers(parse_ids(ids))
         return now.ranker().scores_of(terms_of(now, query)[0], docs)
 
     def select(self, where: Where) -> list[Id]:

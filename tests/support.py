@@ -5,6 +5,7 @@ import importlib.util
 import io
 import math
 import os
+import shutil
 import sys
 import tempfile
 import unittest
@@ -26,6 +27,14 @@ def needs(*modules, data=False):
     missing = [name for name in modules if importlib.util.find_spec(name) is None]
     if data and not DATA.is_dir():
         missing.append("the data folder, named by PUREBM25_DATA")
+    return _unless_missing(missing)
+
+
+def needs_program(name):
+    return _unless_missing([] if shutil.which(name) else [name])
+
+
+def _unless_missing(missing):
     skip = missing and not os.environ.get("PUREBM25_NO_SKIPS")
     return unittest.skipIf(skip, f"needs {', '.join(missing)}")
 

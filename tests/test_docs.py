@@ -1,12 +1,17 @@
 """What the README, the docs, the docstrings and the examples show must run as shown."""
 
 import doctest
+import json
 import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+import threading
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import quote
 
 from purebm25 import index
 from purebm25.search import fusion
@@ -61,7 +66,30 @@ class DocsTest(Case):
 class ExamplesTest(Case):
     def test_rag_context(self):
         command = [sys.executable, "-X", "utf8", "-m", "examples.rag_context"]
-        self.assertRegex(subprocess.check_output(command, cwd=ROOT).decode(), r"^\[loan-ko\] 근속")
+        self.assertRegex(
+            subprocess.check_output(command, cwd=ROOT).decode(),
+            r"(?s)^\[loan-ko\] 근속.*No good answer to 구내식당",
+        )
+
+    def test_search_box(self):
+        from examples.search_box import server_for
+
+        records = [{"text": f"🍕 <b>노트북</b> {n}", "team": n % 2} for n in range(12)]
+        server = server_for(index.Index(records), "team", 0)
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        self.addCleanup(server.server_close)
+        self.addCleanup(server.shutdown)
+
+        def get(path, **headers):
+            with closing(HTTPConnection("127.0.0.1", server.server_port)) as connection:
+                connection.request("GET", path, headers=headers)
+                response = connection.getresponse()
+                return response.status, response.read()
+
+        found = json.loads(get(f"/search?q={quote('놑')}&facet=1&page=1")[1])
+        self.assertEqual((found["total"], found["facets"]), (6, [["0", 6], ["1", 6]]))
+        self.assertEqual([hit["text"] for hit in found["hits"]], [["🍕 <b>", "노트북", "</b> 11"]])
+        self.assertEqual([get("/")[0], get("/", Host="other.example")[0]], [200, 403])
 
     @needs("langchain_core")
     def test_langchain_retriever(self):
@@ -73,9 +101,13 @@ class ExamplesTest(Case):
             Document(
                 id="a", page_content="연차는 전자결재로 신청한다", metadata={"id": 7, "team": "hr"}
             ),
-            Document(page_content="연차 수당", metadata={"team": "pay"}),
+            Document(page_content="연차 수당", metadata={"team": "pay", "score": 3}),
         ]
         chain = PureBM25Retriever.from_documents(documents, where={"team": "hr"}) | list
         (found,), nothing = chain.batch(["연차", "zebra"])
         self.assertGreater(found.metadata.pop("score"), 0)
         self.assertEqual((found, nothing), (documents[0], []))
+        retriever = PureBM25Retriever.from_documents(documents, k=1, k1=2)
+        self.assertEqual(
+            (retriever.index.k1, retriever.invoke("수당")[0].metadata["score"]), (2, 3)
+        )

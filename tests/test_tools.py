@@ -26,6 +26,11 @@ class ToolsTest(Case):
         if sys.implementation.name == "cpython":  # PyPy has no tracemalloc
             self.assertRegex(self.tool("memory", HANDBOOK), r"\| purebm25 \| 0\.\d+")
 
+    def test_the_tools_for_find_and_for_whole_processes(self):
+        self.assertIn("| A keystroke |", self.tool("typing_speed", HANDBOOK))
+        self.assertRegex(self.tool("slips", HANDBOOK, "--queries", QUESTIONS), r"\| 0\.5 \| \d")
+        self.assertIn("| sync, one changed |", self.tool("processes", HANDBOOK, "--rounds", 1))
+
     def test_coverage_signal(self):
         values, right = [3, 2, 2, 1], [True, True, False, False]
         self.assert_close(auc_and_average_precision(values, right), [3.5 / 4, (1 + 2 / 3) / 2])

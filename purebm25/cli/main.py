@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import errno
+import gc
 import io
 import os
 import sys
@@ -56,6 +57,7 @@ class Parser(argparse.ArgumentParser):
 
 def run() -> NoReturn:
     """The entry point. It exits by itself, because zipapp ignores a returned status."""
+    gc.set_threshold(100_000)  # an index is millions of objects and hardly any garbage
     sys.exit(main())
 
 

@@ -44,13 +44,13 @@ def update(old: Snapshot, documents: Sequence[Document], batch: Batch) -> Snapsh
 
 
 def remove(old: Snapshot, ids: Sequence[Id]) -> Snapshot:
-    docs = list(map(old.records.number, ids))
+    docs = old.records.numbers(ids)
     records = old.records.without(docs).retiring(ids)
     return _settled(old.but(records=records, inverted=old.inverted.removed(docs)))
 
 
 def reorder(old: Snapshot, ids: Sequence[Id]) -> Snapshot:
-    first = list(map(old.records.number, ids))
+    first = old.records.numbers(ids)
     order = list(dict.fromkeys([*first, *old.order()]))
     return old if order == old.order() else old.but(inverted=old.folded().ordered(order))
 

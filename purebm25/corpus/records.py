@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import compress, repeat
-from operator import is_
+from itertools import compress
+from operator import not_
 from typing import Any, Iterable, Mapping, NamedTuple, Sequence
 
 from ..engine.masks import mask_of
@@ -36,10 +36,11 @@ class Shelf:
             self._numbers = dict(zip(self.ids, range(self.size)))
         return self._numbers
 
-    def gaps(self) -> int:
+    def gaps(self, lengths: Sequence[int]) -> int:
+        """A gap has no terms, so only the ids of documents without any need be read."""
         if "gaps" not in self.derived:
-            is_gap = map(is_, self.ids, repeat(None))
-            self.derived["gaps"] = mask_of(compress(range(self.size), is_gap), self.size)
+            empty = compress(range(self.size), map(not_, lengths))
+            self.derived["gaps"] = mask_of([d for d in empty if self.ids[d] is None], self.size)
         return self.derived["gaps"]  # type: ignore[no-any-return]
 
 
@@ -76,6 +77,14 @@ class Records(NamedTuple):
         if doc is None:
             raise KeyError(f"no document has the id {doc_id!r}; check with `id in index`")
         return doc
+
+    def numbers(self, ids: Sequence[Id]) -> list[int]:
+        """`number` for many."""
+        docs: list[Any] = list(map(self.base.numbers.get, ids))
+        doubtful = self.removed | {None}  # an id in the tail is new, or its old number is removed
+        for at in compress(range(len(ids)), map(doubtful.__contains__, docs)):
+            docs[at] = self.number(ids[at])
+        return docs
 
     def added(self, documents: Sequence[Document]) -> Records:
         """A document without an id gets the next integer that none has had."""

@@ -66,7 +66,7 @@ class Snapshot:
         if self._live is None:
             gone = mask_of(self.records.removed, self.slots)
             if self.size + len(self.records.removed) < self.slots:
-                gone |= self.records.base.gaps()
+                gone |= self.records.base.gaps(self.inverted.base.lengths)
             self._live = ((1 << 8 * self.slots) - 1) ^ gone
         return self._live
 

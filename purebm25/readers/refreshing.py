@@ -84,7 +84,7 @@ class Refresh:
         if not dry_run and (gone or new or replacements):
             self.index.remove([*gone, *ids_of(replacements)])
             self.index.add(self._watched(new + replacements), processes=processes)
-        if not dry_run:
+        if not dry_run and (new or replacements or order != list(self.ids)[: len(order)]):
             self.index.reorder(order)
         counts = len(new), len(replacements), len(gone), len(self.ids) + len(new) - len(gone)
         return Changes(*self.changes[:5], *counts)

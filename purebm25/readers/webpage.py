@@ -25,6 +25,7 @@ def read(source: Source) -> Iterator[Record]:
     page = _Page()
     # The tag pushes out the last text. `close` would too, but takes quadratic time on open tags.
     page.feed("".join(source.lines()).replace("\r\n", "\n").replace("\r", "\n") + "\n<hr>")
+    page.edge("hr", 1)
     blocks = page.blocks
     if len(blocks) > 1 and blocks[0].level and blocks[0].text == blocks[1].text:
         del blocks[0]  # a title that the first heading repeats
@@ -50,7 +51,7 @@ class _Page(HTMLParser):
         elif tag in _UNSEEN or (tag == "title" and self._in_svg) or _is_hidden(tag, attrs):
             self._hidden_by, self._hidden_depth = tag, 1
         else:
-            self._edge(tag, 1)
+            self.edge(tag, 1)
 
     def handle_endtag(self, tag: str) -> None:
         if tag == self._hidden_by:
@@ -58,7 +59,7 @@ class _Page(HTMLParser):
             self._hidden_by = tag if self._hidden_depth else ""
         elif not self._hidden_by or (self._hidden_by in _MAY_LACK_END and tag in _ENDS_ITEMS):
             self._hidden_by = ""
-            self._edge(tag, -1)
+            self.edge(tag, -1)
 
     def handle_data(self, data: str) -> None:
         if not self._hidden_by:
@@ -69,7 +70,7 @@ class _Page(HTMLParser):
     def parse_marked_section(self, i: int, report: int = 1) -> int:
         return self.parse_bogus_comment(i)  # as browsers do; the parser's own would raise
 
-    def _edge(self, tag: str, step: int) -> None:
+    def edge(self, tag: str, step: int) -> None:
         if tag in _LEVELS or (tag in _BLOCKS and (self._line or not self._level)):
             lines = (" ".join(line.split()) for line in "".join(self._pieces).split("\n"))
             if text := "\n".join(filter(None, lines)):

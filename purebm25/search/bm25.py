@@ -51,8 +51,8 @@ def terms_of(snapshot: Snapshot, query: Query) -> tuple[Sequence[str], AbstractS
     tokenizer = snapshot.settings.tokenizer
     terms, helpers = tokenizer.query(query), tokenizer.helpers(query)
     if tokenizer.name == "auto" and len(query.split(None, KEYWORDS)) <= KEYWORDS:
-        others = {term: None for _, group in other_spellings(snapshot, query) for term in group}
-        terms, helpers = terms + [t for t in others if t not in terms], helpers - others.keys()
+        others = [term for _, group in other_spellings(snapshot, query) for term in group]
+        terms, helpers = terms + [t for t in others if t not in terms], helpers - set(others)
     return terms, helpers
 
 

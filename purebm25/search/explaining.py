@@ -60,7 +60,7 @@ def coverage(snapshot: Snapshot, query: Query, ids: Any, max_ids: int) -> QueryC
     if len(ids) > max_ids:
         raise ValueError(f"{len(ids)} ids are more than {max_ids}; pass max_ids={len(ids)}")
 
-    ranker, docs = snapshot.ranker(), list(map(snapshot.records.number, ids))
+    ranker, docs = snapshot.ranker(), snapshot.records.numbers(ids)
     rows = [ranker.tfs(term, docs) for term in terms if ranker.weight(term) is not None]
     matched = [len(rows) + 1 - column.count(0) for column in zip([0] * len(docs), *rows)]
     size, unknown = len(terms) or 1, len(terms) - len(rows)

@@ -6,23 +6,25 @@ import re
 from typing import Iterator, Sequence
 
 from ..corpus.snapshot import Snapshot
-from ..text import languages
+from ..text import korean, languages
 from ..text.english import STOP_WORDS
 from ..text.phrases import comparable
 
 READ = 20  # documents that are read to see whether two words stand side by side
 
-_WORD = re.compile(r"(?<![^\W가-힣])[a-z]{2,40}(?![^\W가-힣])|[가-힣]{2,}")
+_WORD = r"(?<![^\W가-힣])[a-z]{2,40}(?![^\W가-힣])|[가-힣]{2,}"
 
 
 def other_spellings(snapshot: Snapshot, text: str) -> Iterator[tuple[str, Sequence[str]]]:
     """A word of the text, and terms that one document has in its place."""
     tokenizer, weight = snapshot.settings.tokenizer, snapshot.ranker().weight
-    words = [word for word in _WORD.findall(comparable(text)) if word not in tokenizer.stop_words]
+    words = [
+        word for word in re.findall(_WORD, comparable(text)) if word not in tokenizer.stop_words
+    ]
     for word, following in zip(words, [*words[1:], ""]):
         if not word.isascii():
             # A question's verb is not what is looked for, and all its forms would outweigh what is.
-            if word[-1] == "다" or (word[-1] in "서요고던데만" and len(words) <= 2):
+            if word[-1] == "다" or (word[-1] in korean.VERB_ENDS and len(words) <= 2):
                 from ..text.verbs import other_forms
 
                 yield from ((word, [t]) for t in other_forms(word) if weight(t) is not None)

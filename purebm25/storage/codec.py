@@ -6,11 +6,14 @@ import json
 import sys
 from array import array
 from importlib import import_module
+from itertools import repeat
 from typing import Any, Iterable
 
 from ..corpus.metadata import is_flat
 
 MAX_DEPTH = 100
+
+_UTF8 = "utf-8", "surrogatepass"
 
 # What JSON lacks is saved as {"\0date": "2024-01-31"}. Each kind's module and class:
 _KINDS = {
@@ -35,11 +38,19 @@ def to_numbers(typecode: str, values: Iterable[int]) -> array[int]:
 
 
 def from_text(text: str) -> bytes:
-    return text.encode("utf-8", "surrogatepass")
+    return text.encode(*_UTF8)
 
 
 def to_text(data: bytes) -> str:
-    return data.decode("utf-8", "surrogatepass")
+    return data.decode(*_UTF8)
+
+
+def from_texts(texts: Iterable[str]) -> Iterable[bytes]:
+    return map(str.encode, texts, *map(repeat, _UTF8))
+
+
+def to_texts(pieces: Iterable[bytes]) -> list[str]:
+    return list(map(bytes.decode, pieces, *map(repeat, _UTF8)))
 
 
 def from_json(value: Any) -> bytes:

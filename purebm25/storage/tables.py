@@ -12,7 +12,7 @@ from typing import Any, Callable, Iterator, Mapping, Sequence
 
 from ..engine.segment import Layer
 from ..errors import blaming, damaged
-from .codec import from_json, from_numbers, from_text, to_json, to_numbers, to_text
+from .codec import from_json, from_numbers, from_text, from_texts, to_json, to_numbers, to_texts
 
 TERMS_IN_ROW = 128
 ROWS_KEPT = 4096  # decoded, of each column
@@ -73,7 +73,7 @@ class Column(Sequence[Any]):
 def term_sections(lists: Mapping[str, bytes]) -> dict[str, bytes]:
     terms = sorted(lists)
     groups = [terms[at : at + TERMS_IN_ROW] for at in range(0, len(terms), TERMS_IN_ROW)]
-    rows = [_MARK.join([b"", *map(from_text, group), b""]) for group in groups]
+    rows = [_MARK.join([b"", *from_texts(group), b""]) for group in groups]
     return {
         "first terms": from_json(terms[::TERMS_IN_ROW]),
         **table("terms", rows),
@@ -113,4 +113,4 @@ class SavedLayer(Layer):
 
     def _terms_in(self, rows: list[bytes]) -> list[str]:
         with blaming(self._terms.file):
-            return list(map(to_text, b"".join([row[1:] for row in rows]).split(_MARK)[:-1]))
+            return to_texts(b"".join([row[1:] for row in rows]).split(_MARK)[:-1])

@@ -35,9 +35,10 @@ _GRAMMAR_CAPITALS = re.compile(
     r"^\W*(?!(?:May|Will) [A-Z\d]\w)[A-Z](?=[a-z]*(?:['’]\w+)?\s)|\bI(?=[\s'’]+[a-z])"
 )
 _DOTTED_NUMBER = re.compile(r"[vV]?\d+(?:\.\d+)+")
-_SURE_WORD = re.compile(f"(?<![^ -/:-@[-`{{-~가-힣])[a-z]{{2,{MAX_WORD}}}(?![^ -/:-@[-`{{-~가-힣])")
+# Large classes are slow to compile, so these two wait until they are used.
+_SURE_WORD = f"(?<![^ -/:-@[-`{{-~가-힣])[a-z]{{2,{MAX_WORD}}}(?![^ -/:-@[-`{{-~가-힣]|[#+])"
 # A Chinese character is a word of its own between kana, or beside these particles.
-_LONE_HAN = re.compile("(?<![^的了是在和与與ぁ-ヿ])[\u3400-\u9fff](?![^的了是在和与與ぁ-ヿ])")
+_LONE_HAN = "(?<![^的了是在和与與ぁ-ヿ])[\u3400-\u9fff](?![^的了是在和与與ぁ-ヿ])"
 
 
 class _QueryChunk(NamedTuple):
@@ -101,15 +102,16 @@ class Auto(Splitter):
         return helpers.difference(*[chunk.wholes for chunk in parsed])
 
     def sure_terms(self, phrase: str) -> list[str]:
-        words = _SURE_WORD.findall(phrase)
+        words = re.findall(_SURE_WORD, phrase)
         return korean.sure_pairs(phrase) + [t for word in words for t in self.word_terms(word)]
 
     def release(self) -> None:
         self.documents.clear()
 
     def find(self, text: str, wanted: set[str]) -> Iterator[Located]:
-        wanted = wanted.intersection(self(text))
-        any_beginning = any(term[-1:] == "*" for term in wanted)
+        if any(term[-1:] == "*" for term in wanted):  # which only some texts have
+            wanted = wanted.intersection(self(text))
+        any_beginning, letters = any(term[-1:] == "*" for term in wanted), set("".join(wanted))
 
         def matching(terms: Sequence[str]) -> set[str]:
             found = wanted.intersection(terms)
@@ -119,7 +121,8 @@ class Auto(Splitter):
 
         yield from (place for place in joins(text, self.word_terms) if place[2] in wanted)
         for chunk in re.finditer(r"\S+", text):
-            if not matching(self.documents[chunk[0]].split()):
+            is_other = letters.isdisjoint(chunk[0]) and _HANGUL.fullmatch(chunk[0])
+            if is_other or not matching(self.documents[chunk[0]].split()):
                 continue
             clean, base = normalize(chunk[0]), chunk.start()
             places = None if clean == chunk[0] else origins(chunk[0])
@@ -170,7 +173,7 @@ class Auto(Splitter):
             elif end <= number_end:
                 parts = set(terms)
             elif shape(word[0]) in "CTp" and len(terms) > 1:  # its letters, and then their pairs
-                parts = set(terms[: len(terms) // 2 + 1]).difference(_LONE_HAN.findall(word))
+                parts = set(terms[: len(terms) // 2 + 1]).difference(re.findall(_LONE_HAN, word))
             found += terms
             content += () if word in english.STOP_WORDS else terms
             helpers += parts

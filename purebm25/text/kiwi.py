@@ -12,7 +12,7 @@ from .splitter import Located, Splitter
 
 # Particles, endings, suffixes and punctuation. Tags may carry a suffix of their own, as in XSA-I.
 _NOT_CONTENT = ("J", "E", "XS", "SF", "SP", "SS", "SE", "SO", "SW")
-_HASH = re.compile(r"#(?=\w)")
+_HASHTAG = re.compile(r"(?<![A-Za-z])#(\w+)")
 _UNREADABLE = re.compile("[\0\ud800-\udfff]")  # Kiwi raises on a lone surrogate
 
 _lock = allocate_lock()
@@ -45,20 +45,31 @@ class Kiwi(Splitter):
         self.content_only = content_only
 
     def many(self, texts: list[str]) -> Iterable[list[str]]:
-        return [[token for _, _, token in self._forms(found)] for found in self._analyze(texts)]
+        return [[token for _, _, token in places] for places in self._located(texts)]
 
     def locate(self, text: str) -> Iterator[Located]:
-        found = self._forms(self._analyze([text])[0])
+        (found,) = self._located([text])
         if not self.content_only or normalize(text) == text:
-            return found
+            return iter(found)
         places = origins(text)
         last = len(places) - 1
         return ((places[min(a, last)][0], places[min(b - 1, last)][1], t) for a, b, t in found)
 
+    def _located(self, texts: list[str]) -> Iterator[list[Located]]:
+        if not self.content_only:
+            for morphemes in self._analyze(texts):
+                yield [(m.start, m.end, m.form) for m in morphemes]
+            return
+        # Kiwi would take a hashtag as one token, # and all. We want its word and that word's parts.
+        texts = list(map(normalize, texts))
+        for text, morphemes in zip(texts, self._analyze([_HASHTAG.sub(r" \1", t) for t in texts])):
+            content = [m for m in morphemes if not m.tag.startswith(_NOT_CONTENT)]
+            found = [(m.start, m.end, m.form.lower()) for m in content]
+            tags = {(*tag.span(1), tag[1].lower()) for tag in _HASHTAG.finditer(text)}
+            yield found + sorted(tags.difference(found))
+
     def _analyze(self, texts: list[str]) -> list[Any]:
         kind = self.content_only
-        if kind:  # or Kiwi would take a hashtag as one token
-            texts = [_HASH.sub(" ", normalize(text)) for text in texts]
         texts = [_UNREADABLE.sub(" ", text) for text in texts]
         with _lock:
             if kind not in _analyzers:
@@ -67,10 +78,3 @@ class Kiwi(Splitter):
             if len(texts) == 1 or kind in _inherited:
                 return list(map(_analyzers[kind].tokenize, texts))
             return list(_analyzers[kind].tokenize(texts))
-
-    def _forms(self, morphemes: Iterable[Any]) -> Iterator[Located]:
-        for morpheme in morphemes:
-            if not self.content_only:
-                yield morpheme.start, morpheme.end, morpheme.form
-            elif not morpheme.tag.startswith(_NOT_CONTENT):
-                yield morpheme.start, morpheme.end, morpheme.form.lower()

@@ -10,7 +10,6 @@ from .characters import normalize, shape
 from .joins import joins
 from .scripts import Run, runs
 from .tokenizer import Tokenizer
-from .verbs import other_forms
 
 Reading = Tuple[Tuple[str, ...], ...]  # a document fits it by having one term of each group
 
@@ -87,8 +86,10 @@ def _hangul(word: str) -> Word:
     size = len(root) + (korean.NOUN_END_SIZES.get(word[len(root) :]) or (len(root) == 1))
     if len(root) < size <= len(word):  # its suffix may be no suffix: 연차휴가, 회의
         readings.append(cover(word[:size]))
-    if forms := other_forms(word):
-        readings.append((forms,))
+    if word[-1] in korean.VERB_ENDS:
+        from .verbs import other_forms
+
+        readings += [(forms,)] if (forms := other_forms(word)) else []
     return Word(
         word, tuple(readings), terms[: 1 if korean.is_one_syllable(word) else 0] + terms[1:]
     )
@@ -114,8 +115,8 @@ def _name(word: str, terms: Sequence[str], inner: list[Run], wanted: Container[s
         found[0] for a, b, found in inner if b - a < len(word) and found and found[0] in wanted
     ]
     readings: list[Reading] = [(tuple(wholes),)]
-    if "H" in shape(word):  # 1989년 is held by 1989 alone, but 5만원 not by 5
-        parts = [part for part in parts if len(part) > 2]
-    if parts:
-        readings.append(each_of(parts))
-    return Word(word, tuple(readings), (*terms, *parts))
+    # 1989년 is held by 1989 alone, but 5만원 not by 5, nor A4 by an a and a 4.
+    long_parts = [part for part in parts if len(part) > (2 if "H" in shape(word) else 1)]
+    if long_parts and (long_parts == parts or "H" in shape(word)):
+        readings.append(each_of(long_parts))
+    return Word(word, tuple(readings), (*terms, *long_parts))

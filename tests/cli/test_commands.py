@@ -1,3 +1,5 @@
+import errno
+import io
 import json
 import os
 import subprocess
@@ -7,7 +9,7 @@ from unittest import mock
 
 from purebm25 import Index
 from purebm25.cli import terminal
-from purebm25.cli.main import COMMANDS
+from purebm25.cli.main import COMMANDS, main
 
 from ..support import HANDBOOK, ROOT, Case
 
@@ -29,11 +31,12 @@ class SearchTest(Commands):
         status, out, _ = self.cli("search", "연차 신청", HANDBOOK, "-k", 1)
         self.assertEqual(status, 0)
         self.assertRegex(
-            out, r"^ 1\. leave-ko  \d\.\d\d  연차 휴가\n    연차는 입사 .*받는다\.\n\n$"
+            out,
+            r"^ 1\. leave-ko  [\d.]+  연차 휴가  \(.*jsonl:1\)\n    연차는 .*\n\n2 matches; 1 to 1 shown\n$",
         )
         hit = json.loads(self.cli("search", "--json", "stolen", "-k", 1, HANDBOOK)[1])
-        self.assertEqual(list(hit), ["rank", "id", "score", "text", "metadata"])
-        self.assertEqual(hit["metadata"], {"title": "Lost laptops", "team": "security"})
+        self.assertEqual(list(hit), ["rank", "id", "score", "text", "metadata", "total"])
+        self.assertEqual(hit["metadata"]["title"], "Lost laptops")
         self.assertEqual(self.cli("search", "zebra", HANDBOOK), (1, "", ""))
 
     def test_flags(self):
@@ -57,6 +60,62 @@ class SearchTest(Commands):
         self.assertEqual(
             self.cli("search", "--", "-tea", "-", stdin="pot\n\ntea")[1][:7], " 1. -:3"
         )
+
+    def test_the_flags_of_find(self):
+        rows = "1,무선 키보드,가,900,2024-01-05\n2,무료 키보드,나,12000,2023-12-31\n3,무선키보드,가,5000,2024-03-01"
+        shop = self.file("d/shop.csv", f"id,text,brand,price,date\n{rows}")
+        for argv, expected in (
+            (("무선 키보드", "--match", "all", "--sort", "price", "--reverse"), "31"),
+            (("", "--where", "date>=2024-01", "--where", "date<2024-02"), "1"),
+            (("", "--where", "price>1000", "--sort", "price"), "32"),
+            (("", "--where", "date>=2024", "--where", "path=d/*.csv"), "13"),
+            (("", "--one-per", "brand", "--offset", 1), "2"),
+            (("키보드 -무선", "--syntax"), "2"),
+            (("무ㄹ", "--prefix"), "2"),
+        ):
+            self.assertEqual("".join(self.found(*argv[:1], shop, *argv[1:])), expected, argv)
+        out = self.cli(
+            "search", "키보드", shop, "--facet", "brand", "--json", "--highlights", "-k", 1
+        )[1]
+        hit, counts = map(json.loads, out.splitlines())
+        self.assertEqual(
+            (counts, len(hit["highlights"]["text"])),
+            ({"total": 3, "facets": {"brand": {"가": 2, "나": 1}}}, 1),
+        )
+        self.assertRegex(
+            self.cli("search", "zlqhem", shop)[2], "'zlqhem', so '키보드' was searched"
+        )
+        self.assertEqual(self.cli("search", "zlqhem", shop, "--no-fuzzy"), (1, "", ""))
+        self.assertRegex(
+            self.cli("search", "키보드", shop, "--where", "bradn=가")[2], "key 'bradn'"
+        )
+        self.assert_fails("--sort does not go", "search", "a", shop, "--plain", "--sort", "price")
+
+    def test_plain_is_bm25_and_explain_adds_up_to_what_search_shows(self):
+        def score(*flags):
+            return json.loads(self.cli("search", "연차", HANDBOOK, "-k", 1, "--json", *flags)[1])[
+                "score"
+            ]
+
+        explained = json.loads(self.cli("explain", "연차", HANDBOOK, "--json")[1])
+        second = sum(signal["share"] for signal in explained["signals"].values())
+        self.assert_close(
+            [explained["score"], explained["score"] + second], [score("--plain"), score()]
+        )
+        self.assertRegex(self.cli("explain", "연차", HANDBOOK)[1], r"\ntitle +0\.\d+ +1\.5")
+
+    def test_the_output_leads_to_the_line_of_the_match(self):
+        path = self.file("a.txt", "\n" * 198 + "filler\n" * 9 + "the kettle\nend")
+        self.assertRegex(self.cli("search", "kettle", path)[1], r"a.txt:199 .*a.txt:208\)")
+
+    def test_running_out_of_memory_or_of_a_stream_is_an_error(self):
+        with mock.patch.object(Index, "find", side_effect=MemoryError):
+            self.assert_fails("out of memory", "search", "tea", HANDBOOK)
+        for name, path in (("stdout", HANDBOOK), ("stdin", "-"), ("stderr", "nowhere")):
+            with mock.patch.object(sys, "stderr", io.StringIO()), mock.patch.object(
+                sys, name, None
+            ):
+                self.assertEqual(main(["search", "tea", path]), 2)
 
     def test_a_query_typed_under_an_ascii_locale(self):
         undecoded = "진단서".encode().decode("ascii", "surrogateescape")
@@ -159,6 +218,25 @@ class TerminalTest(Case):
             terminal.wrap([("가나다라 ab ", False), ("마바사", True)], 7),
             ["가나다", "라 ab", "마바사"],
         )
+
+    def test_a_long_run_of_spaces(self):
+        self.assertEqual(terminal.safe("a" + " " * 300_000 + "b \n c")[-4:], " b c")
+
+    def test_nul_a_dumb_terminal_and_a_closed_pipe_on_windows(self):
+        class Device(io.StringIO):
+            isatty = staticmethod(lambda: True)
+
+        with mock.patch.multiple(sys, stdout=Device(), stderr=Device()), mock.patch.dict(
+            os.environ, TERM="dumb"
+        ):
+            self.assertEqual(main(["search", "stollen", HANDBOOK]), 0)
+            self.assertRegex(sys.stderr.getvalue(), "^purebm25: no document")
+            closed = OSError(errno.EINVAL, "Invalid argument")
+            with mock.patch("purebm25.cli.main._run", side_effect=closed), mock.patch(
+                "os.name", "nt"
+            ):
+                status = main(["search"])
+        self.assertEqual(status, 141)
 
     @unittest.skipUnless(os.name == "posix", "needs a pseudo-terminal")
     def test_colour_only_on_a_terminal_that_wants_it(self):

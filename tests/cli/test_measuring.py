@@ -33,6 +33,21 @@ class MeasuringTest(Commands):
             self.assert_close([result["a"], result["b"]], [ours["nDCG@10"], theirs["nDCG@10"]])
         self.assertIn("Too few queries", self.cli("compare", *JUDGED, a, "default")[1])
 
+    def test_find_and_beir_s_rule_can_be_measured(self):
+        corpus = self.file(
+            "c.jsonl", '{"id": "q", "text": "kettle"}\n{"id": "d", "text": "red kettle"}'
+        )
+        judged = (
+            corpus,
+            "--queries",
+            self.file("q.csv", "id,query,answer_id\nq,kettle,d\nr,redd kettel,d"),
+        )
+        flags = [], ["--skip-own-id"], ["--skip-own-id", "--find"]
+        self.assertEqual([self.json("eval", *judged, *f)["R@5"] for f in flags], [0.5, 0.5, 1])
+        self.assertEqual([self.json("eval", *judged, *f)["R@1"] for f in flags[:2]], [0, 0.5])
+        result = self.json("compare", *judged, "default", "find", "--metric", "R@5")
+        self.assertEqual((result["a"], result["b"]), (0.5, 1))
+
     def test_tune(self):
         page = self.folder() / "grid.html"
         result = self.json(
@@ -47,7 +62,7 @@ class MeasuringTest(Commands):
         )
 
     def test_info(self):
-        path = self.file("a.txt", "tea cup\n\ntea tea pot\n\ntea\n\nlid")
+        path = self.file("a.json", '["tea cup", "tea tea pot", "tea", "lid"]')
         facts = self.json("info", path, "--k1", 1)
         self.assertEqual(
             facts["lengths"], {"min": 1, "median": 2, "mean": 1.75, "p95": 3, "max": 3}

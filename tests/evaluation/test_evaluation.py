@@ -207,3 +207,14 @@ class CompareTest(Case):
     def test_frequent_terms_as_stop_words(self):
         index = without_frequent_terms(Index(["a b", "a c", "a c", "d"], tokenizer="word"), 0.5)
         self.assertEqual(index.tokenizer.query("a b c"), ["b", "c"])
+
+
+class OtherPeoplesFormsTest(Case):
+    def test_a_run_as_a_mapping_and_map_s_depth(self):
+        scores = {f"d{n}": -n for n in reversed(range(1001))}
+        for doc, expected in (("d1", 0.5), ("d999", 0.001), ("d1000", 0)):
+            self.assertEqual(evaluate({"q": scores}, {"q": {doc: 1}}, ["MAP"]), {"MAP": expected})
+
+    def test_a_trec_grade_with_a_decimal_point(self):
+        queries, qrels = self.file("q.csv", "id,query\n1,tea"), self.file("qrels", "1 0 d 1.0\n")
+        self.assertEqual(load_collection(queries=queries, qrels=qrels).qrels, {"1": {"d": 1}})

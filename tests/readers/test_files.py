@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import unicodedata
 import unittest
 
 from purebm25 import Index
@@ -12,9 +13,15 @@ CLEAN = [{"id": "1", "text": "red kettle, old"}, {"id": "2", "text": "똠양꿍 
 
 
 class Reading(Case):
-    def read(self, name, content, **options):
+    def whole(self, name, content, **options):
         self.notices = []
         return list(read_documents(self.file(name, content), notice=self.notices.append, **options))
+
+    def read(self, name, content, **options):
+        """The records without what says where they stand."""
+        ours = ("path", "line", "item", "paragraph", "also_searched")
+        records = self.whole(name, content, **options)
+        return [{key: record[key] for key in record if key not in ours} for record in records]
 
 
 class RecordsTest(Reading):
@@ -38,6 +45,12 @@ class RecordsTest(Reading):
             ("a.json", json.dumps({"count": 2, "items": CLEAN}, indent=1)),
             ("a.json", json.dumps({row["id"]: {"text": row["text"]} for row in CLEAN})),
             ("a.json", json.dumps({row["id"]: row["text"] for row in CLEAN})),
+            ("a.json", json.dumps({"description": "FAQ export", "data": CLEAN})),
+            ("a.json", json.dumps({"links": [{"rel": "next"}], "tags": ["a"], "faq": CLEAN})),
+            ("a.json", json.dumps({"result": {"total": 2, "items": CLEAN}})),
+            ("a.csv", 'No.,Comment\n1,"red kettle, old"\n2,똠양꿍 수프'),
+            ("a.csv", "sep=;\nid;Preis, netto\n1;red kettle, old\n2;똠양꿍 수프"),
+            ("a.txt", "id\tx\r\n1\tred kettle, old\r\n2\t똠양꿍 수프\r\n".encode("utf-16")),
             ("no-extension", lines),
             ("no-extension", "id;text\n1;red kettle, old\n2;똠양꿍 수프"),
             ("a.jsonl.gz", gzip.compress(lines.encode())),
@@ -77,6 +90,49 @@ class RecordsTest(Reading):
             ValueError, "line 1 or line 3", self.read, "a.csv", "a,b\nc,d\n질문,답변"
         )
 
+    def test_headers_that_look_a_little_like_data(self):
+        for header, row in (
+            ("Product,Review,Would you recommend?", "Kettle,It boils fast.,Yes"),
+            ("Region,2023,2024", "Seoul,10,12"),
+            ("Item,What the customer said today", "Kettle,fine"),
+            ("id,_id,text,note,note", "1,x,tea,a,b"),
+        ):
+            self.assertEqual(len(self.read("a.csv", f"{header}\n{row}")), 1, header)
+
+    def test_with_no_usual_text_column_every_column_is_searched(self):
+        index = Index(
+            self.whole(
+                "a.csv", "이름,부서,전화\n김하나,인사팀,02-555-1234\n이두리,재무팀,02-555-5678"
+            )
+        )
+        for query in ("재무팀", "5678", "이두리"):
+            self.assertEqual([hit.metadata["line"] for hit in index.search(query)], [3])
+        self.assertEqual(len(index.select({"부서": "인사팀"})), 1)
+
+    def test_every_record_says_where_it_is_and_a_column_of_that_name_stays(self):
+        (record,) = self.whole("a.csv", "\ntext,line\ntea,blue")
+        self.assertEqual(
+            [record[key] for key in ("path", "line", "line_")],
+            [str(self.folder() / "a.csv"), "blue", 3],
+        )
+        records = self.whole("a.json", '{"documents": ["a", "b"]}')
+        self.assertEqual(
+            [(record["item"], record["text"]) for record in records], [(1, "a"), (2, "b")]
+        )
+
+    def test_odd_shapes_take_time_and_memory_in_step_with_their_size(self):
+        self.assertEqual(len(self.read("a.csv", "1" * 200_000 + "x,y\n2,z")), 2)
+        self.assertEqual(len(self.read("a.md", "`" * 300_000 + "x`")), 76)
+        wide = self.read(
+            "a.csv", ",".join(f"c{n}" for n in range(6000)) + "\na,b" * 10_000, header_line=1
+        )
+        self.assertLess(sum(map(len, wide)), 500_000)
+
+    def test_json_lines_are_read_as_they_are_needed(self):
+        records = read_documents(self.file("a.jsonl", '"tea"\n' * 9000 + "oops"))
+        self.assertEqual(next(records)["text"], "tea")
+        self.assertRaisesRegex(ValueError, "9001", list, records)
+
     def test_json_that_is_not_a_flat_list(self):
         lone = {"title": "Kettle", "summary": "how to boil", "tags": [{"name": "x"}]}
         self.assertEqual(self.read("a.json", json.dumps(lone))[0]["text"], "how to boil")
@@ -103,9 +159,9 @@ class RecordsTest(Reading):
             ("a.csv", "id,text\n1,a\n2,b,c\n3,d\n", "a.csv:3: the row has 3 cells"),
             ("a.csv", "id,text\n1,broken\nline\n2,b\n", "a.csv:3: the record has no text"),
             ("a.csv", "id,text,Text\n1,a,b\n", "two columns"),
-            ("a.csv", "x,y\n1,2\n", "no column of text"),
-            ("a.pdf", "%PDF-1.4", "convert it to text"),
-            ("a.HWP", b"\xd0\xcf\x11\xe0", "convert it to text"),
+            ("a.pdf", "%PDF-1.4", "--convert 'pdf=pdftotext"),
+            ("a.json", json.dumps({"new": CLEAN, "old": CLEAN}), "could be 'new' or 'old'"),
+            ("a.jsonl", '{"text": "", "a": ' + "[" * 600 + "]" * 600 + "}", "nested over 90"),
             ("renamed.txt", b"PK\x03\x04", "convert it to text"),
             ("a.txt.gz", gzip.compress(b"tea" * 99)[:-9], "damaged gzip"),
         ):
@@ -126,9 +182,8 @@ class PassagesTest(Reading):
             "---\ntags: x\n---\n\n# Leave #\n\n## Sick\nBring a note.\n\n"
             "```sh\n# a comment\n```\n\n## Lonely\n\nC#\n==\nLast\nlines"
         )
-        found = [(r["line"], r.get("title"), r["text"]) for r in self.read("a.md", content)]
+        found = [(r["line"], r.get("title"), r["text"]) for r in self.whole("a.md", content)]
         expected = [
-            (1, None, "---\ntags: x\n---"),
             (8, "Leave > Sick", "Bring a note."),
             (10, "Leave > Sick", "```sh\n# a comment\n```"),
             (14, "Leave > Lonely", "Lonely"),
@@ -138,16 +193,40 @@ class PassagesTest(Reading):
         path = str(self.folder() / "a.md")
         self.assertEqual(ids(Index(read_documents(path)).search("sick note", 1)), [f"{path}:8"])
 
+    def test_headings_are_those_that_commonmark_finds(self):
+        for content, titles in (
+            ("- ```sh\n  # no\n  ```\n\n# A\ntext", [None, "A"]),
+            ("- ```sh\n  code\n# A\ntext", [None, "A"]),
+            ("````\n```sh\n````py\n# no\n````\n# A\ntext", [None, "A"]),
+            ("---\ntitle: x\n...\n# A\ntext", ["A"]),
+            ("---\n\n# A\ntext\n\n---\nmore", ["A", "A"]),
+            ("- item\n---\ntext", [None, None]),
+            ("two\nlines\n===\ntext", ["two lines"]),
+            ("<!--\n# no\n-->\n# A\ntext", [None, "A"]),
+        ):
+            self.assertEqual([r.get("title") for r in self.read("a.md", content)], titles, content)
+
+    def test_a_list_stays_with_its_lead_in(self):
+        records = self.read("a.md", "필요 서류:\n\n- 진단서\n\n\n- 신청서\n\n끝")
+        self.assertEqual(
+            [r["text"] for r in records], ["필요 서류:\n\n- 진단서\n\n\n- 신청서", "끝"]
+        )
+
+    def test_a_file_s_name_finds_it(self):
+        name = unicodedata.normalize("NFD", "2024_연봉협상_가이드.txt")
+        (hit,) = Index(self.whole(name, "올해의 기준\n\n둘째 문단")).find("연봉협상")
+        self.assertTrue(hit.id.endswith("/2024_연봉협상_가이드.txt:1"))
+
     def test_a_megabyte_with_no_blank_line(self):
         lines = [f"line {number} of many" for number in range(1, 55_000)]
-        records = self.read("a.txt", "\r\n".join(lines))
+        records = self.whole("a.txt", "\r\n".join(lines))
         self.assertEqual("\n".join(record["text"] for record in records), "\n".join(lines))
         for record in records:
             self.assertTrue(record["text"].startswith(f"line {record['line']} "))
             self.assertLessEqual(len(record["text"]), passages.MAX_PASSAGE)
 
     def test_a_megabyte_on_one_line(self):
-        records = self.read("a.txt", "\n" + "가" * 350_000)
+        records = self.whole("a.txt", "\n" + "가" * 350_000)
         self.assertEqual(sum(len(record["text"]) for record in records), 350_000)
         self.assertEqual(len({record["id"] for record in records}), 88)
         self.assertEqual({record["line"] for record in records}, {2})
@@ -170,6 +249,38 @@ class FolderTest(Case):
         self.assertEqual(
             [record["id"] for record in records], ["1", f"{self.folder()}/sub/b.csv#1"]
         )
-        self.assertEqual(len(notices), 4)
-        for name in ("half.jsonl:2", "link.txt", "logo.png", "pipe"):
-            self.assertIn(name, " ".join(notices))
+        self.assertIn("half.jsonl:2", notices[0])
+        self.assertRegex(notices[1], r"^skipped 3 links or devices .*link.txt, \.\.\..* 1 not text")
+        self.assertEqual(len(notices), 2)
+
+    def names(self, **options):
+        self.notices = []
+        records = read_documents(self.folder(), notice=self.notices.append, **options)
+        return [
+            os.path.relpath(record["path"], self.folder()).replace(os.sep, "/")
+            for record in records
+        ]
+
+    def test_globs_and_what_is_left_out_unless_named(self):
+        for name in "a.MD d/b.md d/c.txt node_modules/n.md py/lib/v.md key.pem prod.env".split():
+            self.file(name, "tea")
+        self.file("py/pyvenv.cfg", "")
+        self.file("credentials.json", '["tea"]')
+        self.file("deploy", "-----BEGIN OPENSSH PRIVATE KEY-----\ntea")
+        self.assertEqual(self.names(list_skipped=True), ["a.MD", "d/b.md", "d/c.txt"])
+        self.assertEqual(len(self.notices), 7)
+        self.assertRegex(self.notices[-1], "4 keys or credentials .*2 dependency folders")
+        for options, expected in (
+            ({"include": "*.md"}, ["a.MD", "d/b.md"]),
+            ({"include": "**/*.md", "exclude": "d"}, ["a.MD"]),
+            ({"include": ["d/*.txt", "*.json"]}, ["d/c.txt"]),
+            ({"include": ["*.pem", "node_modules"]}, ["key.pem", "node_modules/n.md"]),
+        ):
+            self.assertEqual(self.names(**options), expected, options)
+
+    def test_an_encoding_for_each_glob_and_a_byte_order_mark_above_all(self):
+        self.file("a.md", "똠")
+        self.file("b.csv", "text\n똠".encode("cp949"))
+        self.file("c.csv", "text\n똠".encode("utf-16"))
+        records = read_documents(self.folder(), encoding={"*.csv": "cp949"})
+        self.assertEqual([record["text"] for record in records], ["똠"] * 3)

@@ -163,7 +163,7 @@ class TokenizerIdentityTest(Case):
 
     def test_the_revision_goes_up_when_the_rules_change(self):
         terms = json.dumps([Tokenizer()(text) for text in FOUND_BY])
-        self.assertEqual((tokenizer.REVISIONS["auto"], crc32(terms.encode())), (1, 3313811878))
+        self.assertEqual((tokenizer.REVISIONS["auto"], crc32(terms.encode())), (2, 3851563516))
 
 
 class AtomicTest(Case):

@@ -1,5 +1,9 @@
 import io
+import os
+import signal
 import sys
+import unicodedata
+import unittest
 from unittest import mock
 
 from purebm25 import Index, Tokenizer
@@ -34,6 +38,24 @@ class NamedTest(Case):
         loaded = Index.load(io.BytesIO(file.getvalue()))
         self.assertEqual(ids(loaded.search("도서관은 \ud800")), [0])
         self.assertEqual(loaded.highlight("도서관", 0), [(5, 8)])
+
+    @needs("kiwipiepy")
+    def test_kiwi_content_reads_text_as_people_write_it(self):
+        text = unicodedata.normalize("NFD", "해리 포터와 마법사의 돌, ＡＢＣ #보드게임")
+        index = Index([text], tokenizer="kiwi-content")
+        for word in ("마법사", "abc", "보드게임"):
+            spans = index.highlight(word, 0)
+            found = unicodedata.normalize("NFKC", text[spans[0][0] : spans[-1][1]])
+            self.assertEqual((ids(index.search(word)), found.lower()), ([0], word))
+
+    @needs("kiwipiepy")
+    @unittest.skipUnless(hasattr(os, "fork"), "needs fork")
+    def test_kiwi_in_a_child_forked_after_the_parent_used_it(self):
+        Index(["책을", "물을"], tokenizer="kiwi")
+        if not (child := os.fork()):
+            signal.alarm(60)
+            os._exit(len(Index(["책을", "물을"], tokenizer="kiwi").search("을")))
+        self.assertEqual(os.waitpid(child, 0)[1], 2 << 8)
 
 
 class AdaptingTest(Case):

@@ -40,6 +40,7 @@ class Budget:
 
 @contextmanager
 def reading(name: str, *others: type[Exception]) -> Iterator[None]:
+    errors: tuple[type[Exception], ...]
     errors = (ValueError, LookupError, EOFError, ArithmeticError, struct.error, *others)
     try:
         yield

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from typing import Iterator, NamedTuple, Pattern
 
 from ...engine.masks import mask_of, size_of
@@ -35,7 +36,7 @@ def complete(typed: str, holdings: Holdings, written: Written) -> Completion:
         words = habits.by_initials(typed, holdings, written)[1][: habits.MOST * 3]
         masks = [holdings.fitting(cover(word)) for word in words]
         return Completion(
-            _union(masks), starting(f"(?:{'|'.join(words) or typed})", True), len(typed)
+            reduce(or_, masks, 0), starting(f"(?:{'|'.join(words) or typed})", True), len(typed)
         )
     if is_auto and hangul.is_korean(typed):
         return _korean(typed, holdings, written)
@@ -51,8 +52,10 @@ def complete(typed: str, holdings: Holdings, written: Written) -> Completion:
     return Completion(mask, starting(re.escape(typed), hangul.is_korean(typed)))
 
 
-def commonest(completion: Completion, written: Written, among: int = -1) -> Counter[str]:
-    counts = written.words(completion.mask & among, completion.pattern, ENOUGH, READ)
+def commonest(
+    completion: Completion, written: Written, among: int = -1, enough: int = ENOUGH
+) -> Counter[str]:
+    counts = written.words(completion.mask & among, completion.pattern, enough, READ)
     return without_particles(counts, completion.least)
 
 
@@ -118,7 +121,7 @@ def _korean(typed: str, holdings: Holdings, written: Written) -> Completion:
         pairs = _followed(head[-1], ends, holdings) if start else []
         masks.append(start & holdings.ranker.holders(pairs))
         # A particle leaves no term, so the stem's documents are read for it, if they are few.
-        stems = _union([holdings.of_text(head[:cut]) for cut in _suffix_starts(head, ends)])
+        stems = reduce(or_, [holdings.of_text(head[:cut]) for cut in _suffix_starts(head, ends)], 0)
         stems = written.visible(stems & ~masks[-1])
         if stems and size_of(stems) <= READ:
             docs = [doc for doc, text in written.texts(stems, READ) if pattern.search(text)]
@@ -129,7 +132,7 @@ def _korean(typed: str, holdings: Holdings, written: Written) -> Completion:
         holdings.snapshot.inverted.between(typed[-1] + "가", typed[-1] + _LAST) if is_whole else []
     )
     longer = [pair for pair in longer if pair[1] not in korean.NOUN_END_SIZES]
-    return Completion(_union(masks), pattern, len(typed), holdings.ranker.holders(longer))
+    return Completion(reduce(or_, masks, 0), pattern, len(typed), holdings.ranker.holders(longer))
 
 
 def _suffix_starts(head: str, ends: str) -> Iterator[int]:
@@ -149,10 +152,3 @@ def _suffixes() -> list[str]:
         *korean.SUFFIXES,
         *["들" + suffix for suffix in korean.SUFFIXES if len(suffix) < 4],
     ]
-
-
-def _union(masks: list[int]) -> int:
-    union = 0
-    for mask in masks:
-        union |= mask
-    return union

@@ -11,11 +11,12 @@ from ...text.words import Word, cover, words_of
 from .holding import Holdings
 from .written import LETTERS, Written
 
-MOST = 6  # words of one query; one with more that are unknown is no slip of the fingers
+LONGEST = 100  # words; a longer query was pasted, not typed
+MOST = 6  # unknown words of one query that are looked into
 SENTENCE = 3  # known words; beside this many, a correction must fit what they say
 CONTEXT = 0.3  # the share of them that a document with the corrected word must hold
 
-TYPED_WORD = re.compile(f"[ㄱ-ㅣ가-힣]+|{LETTERS}+")
+TYPED_WORD = f"[ㄱ-ㅣ가-힣]+|{LETTERS}+"  # slow to compile, and most queries never need it
 _NO_PLAIN_WORD = re.compile(r"\d|\w[_@./]\w")  # a code, an address or a file's name
 
 
@@ -23,6 +24,8 @@ def corrections(
     text: str, words: list[Word], holdings: Holdings, written: Written, spared: Container[str]
 ) -> dict[str, list[str]]:
     """For each typed word that no document holds, those to search in its place, if any."""
+    if len(words) > LONGEST:
+        return {}
     masks = [mask for mask in map(holdings.of, words) if mask]
     if len(masks) == len(words) and not re.search("[ㄱ-ㅣ]", text):
         return {}
@@ -30,10 +33,10 @@ def corrections(
 
     tokenizer = holdings.snapshot.settings.tokenizer
     unheld = {word.text for word in words if not holdings.of(word)}
-    chunks = [chunk for chunk in text.split()[:500] if not _NO_PLAIN_WORD.search(chunk)]
+    chunks = [chunk for chunk in text.split() if not _NO_PLAIN_WORD.search(chunk)]
     unknown = [
         typed
-        for typed in dict.fromkeys(TYPED_WORD.findall(" ".join(chunks)))
+        for typed in dict.fromkeys(re.findall(TYPED_WORD, " ".join(chunks)))
         if typed not in spared
         if re.search("[ㄱ-ㅣ]", typed)
         or not unheld.isdisjoint(w.text for w in words_of(tokenizer, typed))
@@ -46,7 +49,7 @@ def corrections(
         meant = habits.meant(typed, holdings, written) if tokenizer.name == "auto" else []
         if not meant and not _has_all_its_parts(typed, holdings):
             if context is None:
-                context = holdings.holding_share(masks, CONTEXT) if is_sentence else -1
+                context = holdings.holding_share(masks.copy, CONTEXT) if is_sentence else -1
             meant = typos.corrections(fold_case(typed), holdings, written, context)
         if meant:
             found[typed] = meant

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from math import fsum, log
-from typing import Iterable, Sequence
+from functools import reduce
+from math import fsum, inf, log
+from operator import or_
+from typing import Any, Callable, Iterable
 
 from ...corpus.snapshot import Snapshot
 from ...engine.masks import docs_in, mask_of, size_of
@@ -15,7 +17,7 @@ class Holdings:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.ranker = snapshot, snapshot.ranker()
-        self._masks: dict[tuple[str, ...], int] = {}
+        self._masks: dict[Any, int] = {}
         self._room = 50_000_000 // (snapshot.slots + 100)  # masks that are worth their memory
 
     def is_known(self, term: str) -> bool:
@@ -23,12 +25,7 @@ class Holdings:
 
     def any_of(self, terms: Iterable[str]) -> int:
         known = tuple(filter(self.is_known, terms))
-        mask = self._masks.get(known)
-        if mask is None:
-            mask = self.ranker.holders(known) & self.snapshot.live() if known else 0
-            if len(self._masks) < self._room:
-                self._masks[known] = mask
-        return mask
+        return self._kept(known, lambda: self.ranker.holders(known) & self.snapshot.live())
 
     def may_fit(self, reading: Reading) -> bool:
         """By the vocabulary alone, which is quick."""
@@ -44,10 +41,7 @@ class Holdings:
         return mask
 
     def of(self, word: Word) -> int:
-        mask = 0
-        for reading in word.readings:
-            mask |= self.fitting(reading)
-        return mask
+        return self._kept(word, lambda: reduce(or_, map(self.fitting, word.readings), 0))
 
     def of_text(self, text: str) -> int:
         """The documents that hold every word of it."""
@@ -61,17 +55,28 @@ class Holdings:
         count = size_of(mask)
         return log(1 + (self.snapshot.size - count + 0.5) / (count + 0.5))
 
-    def holding_share(self, masks: Sequence[int], share: float) -> int:
+    def holding_share(self, masks: Callable[[], Iterable[int]], share: float) -> int:
         """The documents that are in this share of the masks, each weighted by its rarity."""
-        weighted = sorted([(self.rarity(mask), mask) for mask in masks], key=lambda pair: -pair[0])
-        left = total = fsum([weight for weight, _ in weighted])
-        needed, candidates = share * total * (1 - 1e-9), 0
-        for weight, mask in weighted:  # without any of the rarest few, the rest cannot add up
-            if left >= needed:
-                candidates |= mask
+        weights = list(map(self.rarity, masks()))
+        left, least = fsum(weights), inf
+        needed, candidates = share * left * (1 - 1e-9), 0
+        for weight in sorted(weights, reverse=True):
+            if left >= needed:  # without any of the rarest few, the rest cannot add up
+                least = weight
             left -= weight
+        for weight, mask in zip(weights, masks()):
+            candidates |= mask if weight >= least else 0
         sums = dict.fromkeys(docs_in(candidates), 0.0)
-        for weight, mask in weighted:
+        for weight, mask in zip(weights, masks()):
             for doc in docs_in(mask & candidates):
                 sums[doc] += weight
         return mask_of([doc for doc in sums if sums[doc] >= needed], self.snapshot.slots)
+
+    def _kept(self, key: Any, make: Callable[[], int]) -> int:
+        mask = self._masks.get(key)
+        if mask is None:
+            mask = make()
+            if not mask or self._room > 0:
+                self._masks[key] = mask
+                self._room -= bool(mask)
+        return mask

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from functools import reduce
+from itertools import chain
 from numbers import Real
-from typing import Any
+from operator import and_, or_
+from typing import Any, Iterator
 from unicodedata import normalize
 
 from ...corpus.snapshot import Snapshot
-from ...engine.masks import size_of
 from ...text.characters import fold_case
 from ...text.tokenizer import strings
 from ...text.words import Word, each_of, words_of
@@ -22,10 +23,11 @@ from .ranking import Ranking
 from .results import Results
 from .written import Written
 
-MAX_WORDS = 1000  # of a longer query, the first are matched; all its terms rank
+MAX_WORDS = 20_000
+SUGGESTION_SAMPLE = 100  # documents with a completion, which show how common each is
 MAX_UNFINISHED = 40  # characters
 
-_UNFINISHED = re.compile(f"(?:{TYPED_WORD.pattern}|(?<![\\d.,])\\d+)$")
+_UNFINISHED = f"(?:{TYPED_WORD}|(?<![\\d.,])\\d+)$"
 
 
 def find(
@@ -40,18 +42,15 @@ def find(
     must_not: Any,
 ) -> Results:
     share, text = _share_of(match), _checked(snapshot, text)
-    must, must_not, holdings = (
-        strings("must", must),
-        strings("must_not", must_not),
-        Holdings(snapshot),
-    )
+    must, must_not = strings("must", must), strings("must_not", must_not)
+    holdings = Holdings(snapshot)
     allowed, spared = snapshot.live(), set()
     if syntax:
         from .syntax import parse
 
         text, phrases, barred_phrases, needed, barred = parse(text)
         must, must_not = must + phrases, must_not + barred_phrases
-        spared = set(TYPED_WORD.findall(" ".join(phrases + needed)))
+        spared = set(re.findall(TYPED_WORD, " ".join(phrases + needed)))
         for word in needed:
             allowed &= holdings.of_text(word)
         for word in barred:
@@ -78,14 +77,9 @@ def suggest(snapshot: Snapshot, text: str, k: int, where: Any) -> list[str]:
     completion = complete(fold_case(typed), holdings, written)
     found: dict[str, None] = {}
     for among in (holdings.of_text(before), -1):  # first those that go with the earlier words
-        counts: Counter[str] = (
-            commonest(completion, written, among) if len(found) < k else Counter()
-        )
-        likely = [word for word, _ in counts.most_common(2 * k)]
-        # A few documents show which words there are, and the postings how common each is.
-        sizes = {w: size_of(written.visible(holdings.of_text(w) & among)) for w in likely}
-        weights = sizes if written.only.test is None else counts
-        found.update(dict.fromkeys(sorted(likely, key=lambda w: (-weights[w], -counts[w], w))))
+        if len(found) < k:
+            counts = commonest(completion, written, among, SUGGESTION_SAMPLE)
+            found.update(dict.fromkeys(sorted(counts, key=lambda word: (-counts[word], word))))
     return [before + word for word in found][:k]
 
 
@@ -106,39 +100,30 @@ class _Query:
         completion = typed and complete(fold_case(typed), self.holdings, self.written)
         if not completion or not completion.mask & self.snapshot.live():
             return
-        ranker, whole = (
-            self.holdings.ranker,
-            0 if re.search("[ㄱ-ㅣ]", typed) else self.holdings.of_text(typed),
-        )
-        self.completion = completion._replace(mask=(completion.mask | whole) & self.snapshot.live())
-        self.finished_text, self.words = before, self._words_of(before) if before.strip() else []
-        if len(self.words) and not any(w in self.words for w in self._words_of(self.text)):
-            self.words = []  # they were stop words, which count only when there is nothing else
+        whole = 0 if re.search("[ㄱ-ㅣ]", typed) else self.holdings.of_text(typed)
+        mask, settings = (completion.mask | whole) & self.snapshot.live(), self.snapshot.settings
+        self.completion, self.finished_text = completion._replace(mask=mask), before
+        # Stop words count only when there is nothing else, so the whole text decides which do.
+        counted = {word.text for word in self.words}
+        self.words = [word for word in self._words_of(before) if word.text in counted]
         # Whatever it becomes, it is worth one use of a term as common as all of them together.
-        part = self.snapshot.settings.scoring.largest_part
-        self.boosts.append(
-            (self.completion.mask, self.holdings.rarity(self.completion.mask) * part / 2)
-        )
+        part = settings.scoring.largest_part
+        self.boosts.append((mask, self.holdings.rarity(mask) * part / 2))
         if whole:
-            idfs = [
-                max(ranker.weight(term) or 0, 0) for term in self.snapshot.settings.tokenizer(typed)
-            ]
+            idfs = [self.holdings.ranker.weight(term) or 0 for term in settings.tokenizer(typed)]
             # Alone, it must beat all that the second stage can give to a longer word.
-            self.boosts.append(
-                (whole & ~completion.longer, sum(idfs) * part * (0.5 if self.words else 8))
-            )
+            boost = sum(map(abs, idfs)) * part * (0.5 if self.words else 8)
+            self.boosts.append((whole & ~completion.longer, boost))
         else:
-            self.text = before
-            self.more_text += [
-                word for word, _ in commonest(completion, self.written).most_common(3)
-            ]
+            likeliest = commonest(completion, self.written).most_common(3)
+            self.text, self.more_text = before, [word for word, _ in likeliest]
 
     def correct(self, spared: set[str]) -> None:
         found = corrections(self.finished_text, self.words, self.holdings, self.written, spared)
         if not found:
             return
         self.corrected = {typed: meant[0] for typed, meant in found.items()}
-        text = TYPED_WORD.sub(lambda m: self.corrected.get(m[0], m[0]), self.finished_text)
+        text = re.sub(TYPED_WORD, lambda m: self.corrected.get(m[0], m[0]), self.finished_text)
         self.text, self.words = text + self.text[len(self.finished_text) :], self._words_of(text)
         for first, *others in found.values():
             self.more_text += others
@@ -146,17 +131,17 @@ class _Query:
             self.words = [w.or_else(*readings) if w.text == first else w for w in self.words]
 
     def matching(self, share: float) -> int:
-        masks = list(map(self.holdings.of, self.words))
-        masks += [self.completion.mask] if self.completion else []
+        holdings, unfinished = self.holdings, [self.completion.mask] if self.completion else []
+
+        def masks() -> Iterator[int]:  # one at a time, as a long query has thousands
+            return chain(map(holdings.of, self.words), unfinished)
+
         if 0 < share < 1:
-            return self.holdings.holding_share(masks, share)
-        mask = -1 if share and masks else 0
-        for held in masks:
-            mask = mask & held if share else mask | held
-        if not share:
-            parts = [t for word, held in zip(self.words, masks) if not held for t in word.parts]
-            mask |= self.holdings.any_of(parts)
-        return mask
+            return holdings.holding_share(masks, share)
+        if share:
+            return reduce(and_, masks()) if self.words or unfinished else 0
+        parts = [term for word in self.words if not holdings.of(word) for term in word.parts]
+        return reduce(or_, masks(), holdings.any_of(parts))
 
     def terms(self) -> list[str]:
         terms = list(terms_of(self.snapshot, self.text)[0])
@@ -165,7 +150,11 @@ class _Query:
 
     def _words_of(self, text: str) -> list[Word]:
         tokenizer = self.snapshot.settings.tokenizer
-        words = words_of(tokenizer, text)[:MAX_WORDS]
+        words = words_of(tokenizer, text)
+        if len(words) > MAX_WORDS:
+            raise ValueError(
+                f"the query has over {MAX_WORDS:,} different words; `search` takes more"
+            )
         if tokenizer.name == "auto" and len(words) <= KEYWORDS:
             for typed, terms in other_spellings(self.snapshot, text):
                 words = [
@@ -194,5 +183,5 @@ def _share_of(match: Any) -> float:
 
 def _split_last(text: str) -> tuple[str, str]:
     """What is finished, and the word that is still being typed."""
-    match = _UNFINISHED.search(text, max(0, len(text) - MAX_UNFINISHED))
+    match = re.compile(_UNFINISHED).search(text, max(0, len(text) - MAX_UNFINISHED))
     return (text[: match.start()], match[0]) if match else (text, "")
