@@ -41,8 +41,8 @@ async function search() {
   if (mine !== asked) return;  // a later keystroke has overtaken this one
   const notes = Object.entries(found.corrected).map(([a, b]) => ` (${b}, not ${a})`);
   total.textContent = found.total + " found" + notes.join("");
-  facets.replaceChildren(...found.facets.map(([value, count]) =>
-    button(`${value} ${count}`, value === facet, () => { facet = value === facet ? "" : value; page = 0; })));
+  facets.replaceChildren(...found.facets.map(([value, count]) => button(`${value} ${count}`,
+    value === facet, () => { facet = value === facet ? "" : value; page = 0; })));
   hits.replaceChildren(...found.hits.flatMap(h => [marked("h3", h.title), marked("div", h.text)]));
   pages.replaceChildren(...[[-1, "Previous", page > 0], [1, "Next", found.more]]
     .filter(item => item[2]).map(([step, label]) => button(label, false, () => page += step)));

@@ -26,7 +26,8 @@ print(Index.open(saved).search("도서관")[0].id)
 from host.vendor.finder.rank_bm25 import BM25Plus
 print(BM25Plus([["a"], ["b"]]).get_top_n(["a"], "xy", 1))
 
-for sys.argv[1:] in (["search", "tea", saved], ["add", saved, corpus], ["tune", corpus, "--queries", questions]):
+tune = ["tune", corpus, "--queries", questions]
+for sys.argv[1:] in (["search", "tea", saved], ["add", saved, corpus], tune):
     try:
         runpy.run_module("host.vendor.finder", run_name="__main__")
     except SystemExit as end:
@@ -68,7 +69,8 @@ class VendoringTest(Case):
             )
             if may_go == "Yes":
                 room.unlink() if room.is_file() else shutil.rmtree(room)
-        code = "import bm25; index = bm25.Index(['a']); index.add(['빌렸다']); print(index.search('빌리다')[0].id)"
+        code = "import bm25; index = bm25.Index(['a']); index.add(['빌렸다'])\n"
+        code += "print(index.search('빌리다')[0].id)"
         done = subprocess.run(
             [sys.executable, "-S", "-X", "utf8", self.file("p.py", code)],
             capture_output=True,

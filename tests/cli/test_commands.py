@@ -32,7 +32,8 @@ class SearchTest(Commands):
         self.assertEqual(status, 0)
         self.assertRegex(
             out,
-            r"^ 1\. leave-ko  [\d.]+  연차 휴가  \(.*jsonl:1\)\n    연차는 .*\n\n2 matches; 1 to 1 shown\n$",
+            r"^ 1\. leave-ko  [\d.]+  연차 휴가  \(.*jsonl:1\)\n"
+            r"    연차는 .*\n\n2 matches; 1 to 1 shown\n$",
         )
         hit = json.loads(self.cli("search", "--json", "stolen", "-k", 1, HANDBOOK)[1])
         self.assertEqual(list(hit), ["rank", "id", "score", "text", "metadata", "total"])
@@ -62,7 +63,8 @@ class SearchTest(Commands):
         )
 
     def test_the_flags_of_find(self):
-        rows = "1,무선 키보드,가,900,2024-01-05\n2,무료 키보드,나,12000,2023-12-31\n3,무선키보드,가,5000,2024-03-01"
+        rows = "1,무선 키보드,가,900,2024-01-05\n"
+        rows += "2,무료 키보드,나,12000,2023-12-31\n3,무선키보드,가,5000,2024-03-01"
         shop = self.file("d/shop.csv", f"id,text,brand,price,date\n{rows}")
         for argv, expected in (
             (("무선 키보드", "--match", "all", "--sort", "price", "--reverse"), "31"),

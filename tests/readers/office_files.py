@@ -86,8 +86,10 @@ def hwpx(manifest="<m/>"):
     deleted = "<hp:deleteBegin/>옛말<hp:deleteEnd/>"
     return archive({
         "META-INF/manifest.xml": manifest,
-        "Contents/header.xml": '<h><hh:paraPr id="3"><hh:heading type="OUTLINE" level="0"/></hh:paraPr></h>',
-        "Contents/section10.xml": f"<s><hp:p><hp:t>연{deleted}</hp:t><hp:t>차<hp:tab/>신청</hp:t></hp:p></s>",
+        "Contents/header.xml": '<h><hh:paraPr id="3">'
+        '<hh:heading type="OUTLINE" level="0"/></hh:paraPr></h>',
+        "Contents/section10.xml": f"<s><hp:p><hp:t>연{deleted}</hp:t>"
+        "<hp:t>차<hp:tab/>신청</hp:t></hp:p></s>",
         "Contents/section9.xml": '<s><hp:p paraPrIDRef="3"><hp:t>휴가</hp:t></hp:p></s>',
     })  # fmt: skip
 
