@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
 from statistics import mean, median
 
 from purebm25 import Tokenizer
@@ -54,7 +53,7 @@ def main() -> None:
     options.add_argument("--chart", metavar="FILE", help="draw query time against size, as SVG")
     args = options.parse_args()
     docs, queries = tokenize(args)
-    gc.freeze()  # or collecting these lists is charged to whichever engine sets it off
+    corpora.freeze()
     names = list(engines.available(args.engines))
     if "bm25s-numba" in names:
         engines.bm25s_numba(docs[:100])(docs[0])  # compiles it

@@ -91,3 +91,10 @@ def table(title: str, heading: Sequence[str], rows: Iterable[Sequence[Any]]) -> 
     print(f"\n{title}\n\n| {' | '.join(heading)} |\n|---|{'---:|' * (len(heading) - 1)}")
     for row in rows:
         print(f"| {' | '.join(map(cell, row))} |", flush=True)
+
+
+def freeze() -> None:
+    """Or collecting the harness's own lists is charged to whichever engine sets it off."""
+    gc.collect()
+    if hasattr(gc, "freeze"):  # PyPy has none
+        gc.freeze()

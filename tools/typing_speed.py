@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import re
 import statistics
 import time
@@ -69,8 +68,7 @@ def rows(texts: list[str], queries: list[str], peers: Sequence[str]) -> Iterator
     keys = list(map(hangul.keys_of, words[:60]))
     strokes = [hangul.typed(word[:size]) for word in keys for size in range(1, len(word) + 1)]
     typos = [slipped(word, random) for word in words]
-    gc.collect()
-    gc.freeze()
+    corpora.freeze()
     yield row("A page and the total", lambda text: page(index.find(text)), queries)
     yield row("The same, warm", lambda text: page(index.find(text)), queries)
     yield row("A facet", lambda text: index.find(text).facets("brand"), queries)

@@ -57,7 +57,8 @@ class Parser(argparse.ArgumentParser):
 
 def run() -> NoReturn:
     """The entry point. It exits by itself, because zipapp ignores a returned status."""
-    gc.set_threshold(100_000)  # an index is millions of objects and hardly any garbage
+    if hasattr(gc, "set_threshold"):  # PyPy has none
+        gc.set_threshold(100_000)  # an index is millions of objects and hardly any garbage
     sys.exit(main())
 
 

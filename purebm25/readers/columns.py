@@ -88,13 +88,10 @@ def _roles(
         notice(f"{name}: searching only {picked!r} of {rivals}; --text-column picks others")
     if objects and not rivals and not given.text_column:
         roles = find(keys, id_names), find(keys, title_names)
-        plain = {
-            k
-            for row in objects
-            for k in row
-            if k not in roles and (row[k] == "" or _has_text(row[k]))
-        }
-        text_names = [[simplify(*plain)]] if len(plain) == 1 else []
+        cells = [(key, row[key]) for row in objects for key in row if key not in roles]
+        plain = {key for key, value in cells if value == "" or _has_text(value)}
+        is_flat = not any(isinstance(value, (dict, list)) for _, value in cells)
+        text_names = [[simplify(*plain)]] if len(plain) == 1 and is_flat else []
 
     @lru_cache(1000)
     def choose(layout: tuple[str, ...]) -> tuple[list[str] | None, str | None, str | None]:
@@ -115,7 +112,7 @@ def _record(
         raise ValueError(f"{place}: an id must be a string or an integer, not {doc_id!r:.60}")
     if texts is None:  # no column stands out, so all are searched
         texts = []
-        lines = [_labelled(key, _as_text(place, v)) for key, v in row.items() if _has_text(v)]
+        lines = [_labelled(key, "\n".join(_leaves(v))) for key, v in row.items() if _has_text(v)]
     elif texts:
         lines = [_as_text(place, row[key]) for key in texts]
     else:
@@ -135,9 +132,15 @@ def _labelled(key: str, text: str) -> str:
 
 
 def _has_text(value: Any) -> bool:
-    if isinstance(value, list):
-        return bool(value) and all(map(_has_text, value))
-    return isinstance(value, (str, int, float)) and value != ""
+    return any(_leaves(value))
+
+
+def _leaves(value: Any) -> Iterator[str]:
+    if isinstance(value, (dict, list)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(item)
+    elif value is not None and value != "":
+        yield str(value)
 
 
 def _as_text(place: str, value: Any) -> str:

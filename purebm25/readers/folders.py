@@ -19,8 +19,15 @@ _KEY_ENDINGS = (
     ".pem", ".key", ".der", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".kdbx", ".env",
     ".tfvars", ".tfstate", ".ovpn", ".secret", "htpasswd",
 )  # fmt: skip
-_KEY_STARTS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
-_KEY_NAMES = ("*credentials", "secret", "secrets", "client_secret*", "service?account*")
+_KEY_STARTS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "env.prod", "env.local")
+_KEY_NAMES = (
+    "*credentials",
+    "secret",
+    "secrets",
+    "client_secret*",
+    "service?account*",
+    "*accesskeys",
+)
 _SETTINGS_ENDINGS = ("", ".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".xml", ".csv", ".txt")
 
 

@@ -41,6 +41,7 @@ _NEED_CONVERTING = (".pdf", ".rtf", ".odt", ".ods", ".odp", ".epub", ".msg", ".x
 _MEDIA = """.png .jpg .jpeg .gif .bmp .tif .tiff .webp .heic .ico .svg .psd .ai .mp3 .wav .m4a
     .mp4 .mov .avi .mkv .wmv .zip .7z .rar .tar .tgz .egg .alz .iso .dmg .exe .dll .so .pyc .class
     .jar .ttf .otf .woff .woff2 .lnk .db .sqlite""".split()
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*(?:[\w+/]{40}|Proc-Type)")
 _LIKE_JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|"|$))')
 
 
@@ -57,11 +58,13 @@ def read_file(
             records = split_documents(records, size=reading.size, overlap=reading.overlap)
         elif reading.overlap:
             raise ValueError("an overlap needs a size")
+        if not is_named and not is_key_name(os.path.basename(name)):
+            records = list(records)
+            if any(_PRIVATE_KEY.search(record["text"]) for record in records):
+                raise LeftOut(f"{name} holds a private key", KEYS)
         for first in islice(records := iter(records), 1):
-            is_key = re.match("-----BEGIN [A-Z ]*PRIVATE KEY", first["text"])
-            if is_key and not is_named and not is_key_name(os.path.basename(name)):
-                raise LeftOut(f"{name} is a private key", KEYS)
-            if path != "-" and format not in ("json", "jsonl"):
+            # A JSON file that is named is a data set, whose scores its name should not move.
+            if path != "-" and not (is_named and format in ("json", "jsonl")):
                 stem = os.path.splitext(os.path.basename(re.sub(r"(?i)\.gz$", "", name)))[0]
                 words = stem.replace("_", " "), first.get(ALSO_SEARCHED)
                 first[ALSO_SEARCHED] = "\n".join(map(str, filter(None, words)))

@@ -14,7 +14,7 @@ PADDED = 40  # columns up to which a short row gets empty cells
 Cells = Tuple[int, List[str]]  # the line that a row starts on, and its cells
 
 _NUMBER = re.compile(r"\W*\d[\d\W]*")
-_YEAR = re.compile(r"(19|20)\d\d")
+_YEAR = re.compile(r"(19|20)\d\d([-./]\d\d?){0,2}")  # or a month or a day
 
 
 class Header(NamedTuple):
@@ -101,6 +101,8 @@ def _is_data(rows: Sequence[Cells]) -> bool | None:
     openings = [re.sub(r"\d+", "0", cells[0][:99].strip()) for _, cells in rows[:2]]
     if "0" in openings[0] and openings[1:] == openings[:1] and _kind(top[0]) != "year":
         return True  # numbered, as by d1 and d2
+    if ",1,2,3," in ",".join([*map(str.strip, top), ""]):
+        return False  # months, weeks or rounds
     alike = unlike = 0
     for at, kind in enumerate(map(_kind, top)):
         kinds = [_kind(cells[at]) for cells in below if at < len(cells) and cells[at].strip()]

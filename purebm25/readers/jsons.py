@@ -16,6 +16,7 @@ _ASIDES = (
     "description",
     "설명",
 )  # which may describe a whole file, and not be its text
+_STRONG = [name for name in (*TEXT_NAMES, "paragraphs") if name not in _ASIDES]
 
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # NaN marks a missing value
 
@@ -101,7 +102,10 @@ def _items(path: str, value: Any) -> list[Any]:
         if own and simplify(own) not in _ASIDES:
             meant = [keys for keys in texts if keys in holders]
         else:
-            meant = texts or holders or ([] if own or is_titled or is_keyed else objects)
+            # Links and the like have descriptions too, so those count for less than a name.
+            strong = [k for k in texts if k in holders or find(arrays[k][0], _STRONG)]
+            strong += [keys for keys in holders if keys in objects and keys not in strong]
+            meant = strong or texts or holders or ([] if own or is_titled or is_keyed else objects)
         if len(meant) > 1:
             names = " or ".join(repr(".".join(keys)) for keys in meant[:5])
             raise ValueError(f"{path}: the records could be {names}; keep one array in the file")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import posixpath
 import time
 from typing import Any, NamedTuple
 
@@ -34,6 +35,7 @@ class Root(NamedTuple):
     reading: Reading
     device: int
     files: dict[str, Entry]  # by the path within it
+    exceptions: dict[str, dict[str, Any]]  # options that were given for one of those alone
 
 
 class Manifest(NamedTuple):
@@ -52,17 +54,12 @@ def load(text: str, index_path: str) -> Manifest:
             if not os.path.exists(path) and os.path.isabs(root["typed"]):
                 path = root["typed"]  # the index was moved, and its files were not
             files = {inside: Entry(*entry) for inside, entry in root["files"].items()}
-            for entry in files.values():
-                if list(map(type, (entry.name, entry.digest, entry.permissions))) != [
-                    str,
-                    str,
-                    int,
-                ]:
+            for name, _, digest, bits, ids, _ in files.values():
+                if (type(name), type(digest), type(bits)) != (str, str, int):
                     raise TypeError("a file's entry is out of shape")
-                parse_ids(entry.ids)
-            roots.append(
-                Root(root["typed"], path, Reading().given(root["reading"]), root["device"], files)
-            )
+                parse_ids(ids)
+            reading, exceptions = Reading().given(root["reading"]), {**root["exceptions"]}
+            roots.append(Root(root["typed"], path, reading, root["device"], files, exceptions))
         return Manifest(roots, [ending + "" for ending in saved["converted"]])
 
 
@@ -84,12 +81,20 @@ def moved(text: str, old_path: str, new_path: str) -> str:
     return text and dump(load(text, old_path), new_path)
 
 
-def permissions(manifest: Manifest) -> int:
+def permissions(manifest: Manifest, index_path: str) -> int:
     """The bits that every file with passages has. The owner keeps the index writable."""
-    bits = 0o777
+    bits, folders = 0o777, set()
     for root in manifest.roots:
-        for entry in root.files.values():
-            bits &= entry.permissions if entry.ids else 0o777
+        for inside, entry in [item for item in root.files.items() if item[1].ids]:
+            bits &= entry.permissions
+            while inside:
+                inside = posixpath.dirname(inside)
+                folders.add(os.path.join(root.path, inside))
+    # A closed folder keeps people from its files, and from an index in it too.
+    for folder in filter(os.path.isdir, folders):
+        if not is_within(_folder(index_path), os.path.realpath(folder)):
+            mode = os.stat(folder).st_mode
+            bits &= 0o700 | 0o070 * bool(mode & 0o010) | 0o007 * bool(mode & 0o001)
     return bits | 0o600
 
 
@@ -108,6 +113,11 @@ def digest_of(path: str) -> str:
         while chunk := file.read(1 << 20):
             digest.update(chunk)
     return digest.hexdigest()[:32]
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Or the same."""
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
 def _folder(index_path: str) -> str:

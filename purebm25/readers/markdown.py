@@ -34,10 +34,10 @@ def read(source: Source) -> list[Record]:
 
 def _front_matter(lines: list[str]) -> int:
     """How many lines it has. A rule at the top with no `key:` after it opens none."""
-    if lines[:1] == ["---"]:
-        end = next((at for at, line in enumerate(lines) if at and line in ("---", "...")), 0)
+    if lines[:1] in (["---"], ["+++"]):
+        end = next((at for at, line in enumerate(lines) if at and line in (lines[0], "...")), 0)
         first = next((line for line in lines[1:end] if line and line[0] != "#"), "")
-        if end and (end == 1 or re.match(r"[^:]{1,60}:(\s|$)", first)):
+        if end and (end == 1 or re.match(r"[^:=]{1,60}(:(\s|$)|=)", first)):
             return end + 1
     return 0
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import errno
 import os
 import re
+from functools import lru_cache
 from typing import Any, Callable, Iterator, NamedTuple, Sequence
 
 from ..index import Index
 from .files import Found, distinct, find_files, read_found
 from .folders import Skipped, portable
 from .formats import Converters, is_binary
-from .manifest import Entry, Manifest, Root, digest_of, state_of
+from .manifest import Entry, Manifest, Root, digest_of, is_within, state_of
 from .options import Record
 from .source import extension
 
@@ -90,30 +91,33 @@ class Refresh:
         return Changes(*self.changes[:5], *counts)
 
     def strays(self) -> list[Any]:
-        """Ids that came through the API or an older release, and that the files read now claim."""
-        untracked, claimed = [i for i in self.ids if i not in self.tracked], []
-        by_file: dict[str, list[Any]] = {}
-        for doc_id in untracked:
-            if place := re.fullmatch(r"(.+?)(?:(?::\d+){1,3}|#.+)", str(doc_id)):
-                by_file.setdefault(place[1], []).append(doc_id)
-        by_real = {os.path.realpath(name): ids for name, ids in by_file.items()}
+        """Ids that came through the API or an older release, and that the named files claim."""
+        claimed: dict[Any, None] = {}
+        renamed = set()
+        is_named = lru_cache(None)(lambda name: self._is_named(os.path.realpath(name)))
+        for doc_id in [doc_id for doc_id in self.ids if doc_id not in self.tracked]:
+            place = re.fullmatch(r"(.+?)(?:(?::\d+){1,3}|#(.+))", str(doc_id))
+            if place and extension(place[1]) and is_named(place[1]):
+                claimed[doc_id] = None
+                renamed.add(place[2])
         for (n, inside), records in self.records.items():
-            real = os.path.realpath(os.path.join(self.earlier[n].path, inside or os.curdir))
-            placed = by_real.get(real, [])
-            renamed = {str(doc_id).rpartition("#")[2] for doc_id in placed}
-            own = [i for i in ids_of(records) if i in self.ids and str(i) not in renamed]
-            claimed += placed + [doc_id for doc_id in own if doc_id not in self.tracked]
-        return claimed
+            for doc_id in () if inside in self.earlier[n].files else ids_of(records):
+                if doc_id in self.ids and doc_id not in self.tracked and str(doc_id) not in renamed:
+                    path = self.index[doc_id].get("path")  # unless it says that it is another's
+                    claimed.update({doc_id: None} if not path or is_named(str(path)) else {})
+        return list(claimed)
+
+    def _is_named(self, real: str) -> bool:
+        return self.only is None or any(is_within(real, path) for path in self.only)
 
     def _is_in_scope(self, root: Root, inside: str) -> bool:
-        if self.only is None:
-            return True
-        real = os.path.join(os.path.realpath(root.path), inside, "")
-        return any(real.startswith(os.path.join(path, "")) for path in self.only)
+        return self.only is None or self._is_named(
+            os.path.join(os.path.realpath(root.path), inside)
+        )
 
     def _find(self, root: Root, seen: set[str]) -> Iterator[Found]:
-        real = os.path.join(os.path.realpath(root.path), "")
-        if not self._is_in_scope(root, "") and not any(p.startswith(real) for p in self.only or ()):
+        real = os.path.realpath(root.path)
+        if not self._is_in_scope(root, "") and not any(is_within(p, real) for p in self.only or ()):
             yield Found(root.path, root.typed, "", OSError())  # all its files stay
             return
         # An unmounted drive leaves nothing, or an empty folder on another device.
@@ -137,11 +141,8 @@ class Refresh:
             entry = self._read(n, file, old)
             if entry is not None:
                 return {inside: entry}
-        within = (
-            [k for k in root.files if not inside or k.startswith(inside + "/")]
-            if file.error
-            else []
-        )
+        prefix = inside and inside + "/"  # of an unreadable folder's files
+        within = [key for key in root.files if key.startswith(prefix)] if file.error else []
         kept = {key: self._as_it_stands(root.files[key]) for key in within + [inside] * bool(old)}
         if self._is_in_scope(root, file.inside):
             self.changes.stale.extend(entry.name for entry in kept.values() if entry.ids)
@@ -149,33 +150,35 @@ class Refresh:
 
     def _read(self, n: int, file: Found, old: Entry | None) -> Entry | None:
         """None if the file cannot be read just now."""
-        is_whole = old is not None and all(map(self.ids.__contains__, old.ids))
+        root, inside, ending = self.earlier[n], portable(file.inside), extension(file.name)
+        lacks_converter = ending in self.converted and ending not in self.convert
+        # What is named is read again, and so is what a converter meets for the first time.
+        is_due = self.only is not None or (ending in self.convert and ending not in self.converted)
+        if old and (
+            (is_due and not lacks_converter) or not all(map(self.ids.__contains__, old.ids))
+        ):
+            old = old._replace(state=None, digest="")
         state, digest, permissions = None, "", 0o777
-        ending = extension(file.name)
         try:
             status = os.stat(file.path)
             state, permissions = state_of(status), status.st_mode & 0o777
-            # A converter given for the first time has something to say about an unchanged file.
-            is_whole = is_whole and (ending not in self.convert or ending in self.converted)
-            if old and is_whole and state and state == old.state:
+            if old and state and state == old.state:
                 return old
-            digest = (
-                digest_of(file.path)
-                if not file.error and not is_binary(file.name, self.convert)
-                else ""
-            )
+            if not file.error and (lacks_converter or not is_binary(file.name, self.convert)):
+                digest = digest_of(file.path)
         except OSError as error:
             file = file._replace(error=file.error or error)
-        if old and is_whole and digest and digest == old.digest:
+        if old and digest and digest == old.digest:
             return old._replace(state=state, permissions=permissions)
-        if ending in self.converted and ending not in self.convert and not file.error:
+        if lacks_converter and not file.error:
             self.skipped.notice(f"stale: {file.name} is new or changed, and needs its --convert")
-            return None
+            return None if old else self._before_renaming(root, digest)
         try:
-            found = read_found(file, self.earlier[n].reading, self.convert, self.skipped)
+            reading = root.reading.given(root.exceptions.get(inside, {}))
+            found = read_found(file, reading, self.convert, self.skipped)
             if found is None:
                 return None
-            records = self.records[n, portable(file.inside)] = list(found)
+            records = self.records[n, inside] = list(found)
         except (ValueError, OSError) as error:
             if self.only is not None:  # it was named just now
                 raise
@@ -185,6 +188,15 @@ class Refresh:
             (self.changes.changed if old and old.ids else self.changes.added).append(file.name)
         # What is no document leaves no state, and so is counted among the skipped each time.
         return Entry(file.name, state if records else None, digest, permissions, ids_of(records))
+
+    def _before_renaming(self, root: Root, digest: str) -> Entry | None:
+        """The passages of a file that has gone and had this content. They serve, for now."""
+        for inside, entry in root.files.items():
+            is_free = entry.digest == digest and entry.name not in self.changes.stale
+            if is_free and not os.path.exists(os.path.join(root.path, inside)):
+                self.changes.stale.append(entry.name)
+                return self._as_it_stands(entry)._replace(state=None, digest="")
+        return None
 
     def _as_it_stands(self, entry: Entry) -> Entry:
         """Without what was removed from the index since. It will be read again if so."""
@@ -201,7 +213,7 @@ class Refresh:
             for entry in [e for key, e in before.files.items() if key not in after.files and e.ids]:
                 if entry.digest in arrivals:
                     self.changes.renamed.append((entry.name, arrivals.pop(entry.digest)))
-                else:
+                elif entry.name not in self.changes.stale:
                     self.changes.deleted.append(entry.name)
         moved = {new for _, new in self.changes.renamed}
         self.changes.added[:] = [name for name in self.changes.added if name not in moved]

@@ -60,7 +60,8 @@ def _as_record(document: Any) -> Record:
 def _pieces(record: Record, position: int, size: int, overlap: int) -> Iterator[Record]:
     text, given = record["text"], record.pop("id" if "id" in record else "_id", None)
     parent = position if given is None else given
-    record = {"source": parent, **record, "parent": parent}
+    own = {f"{key}_": record[key] for key in ("parent", "offset") if key in record}
+    record = {"source": parent, **record, **own, "parent": parent}
     if len(text) <= size:
         yield {"id": given, **record, "offset": 0}
         return

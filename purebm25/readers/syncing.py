@@ -10,7 +10,7 @@ from ..storage.locking import turn
 from ..text.tokenizer import TokenizerLike
 from . import manifest
 from .files import by_extension, read_documents
-from .folders import Skipped, portable
+from .folders import Skipped, portable, walk
 from .formats import Converters
 from .manifest import Manifest, Root
 from .options import Notice, Reading, to_stderr
@@ -96,7 +96,9 @@ def check_fields(index: Index) -> None:
 
 def _essence(known: Manifest) -> Any:
     """Without the files' times. New times alone are not worth writing the whole index for."""
-    entries = [[e._replace(state=None) for e in r.files.values() if e.ids] for r in known.roots]
+    entries = [
+        {k: e._replace(state=None) for k, e in r.files.items() if e.ids} for r in known.roots
+    ]
     return entries, known.converted
 
 
@@ -131,7 +133,7 @@ class _Job:
 
     def save(self) -> None:
         self.index.sources = manifest.dump(self.manifest, self.path)
-        self.index.save(self.path, permissions=manifest.permissions(self.manifest))
+        self.index.save(self.path, permissions=manifest.permissions(self.manifest, self.path))
 
     def forget(self, paths: list[str]) -> list[str]:
         """The names of the files that go."""
@@ -179,19 +181,27 @@ class _Job:
         return self.manifest.roots[0].reading if self.manifest.roots else Reading()
 
     def _add_root(self, path: str) -> None:
-        """Unless one has it already. Options that are given take the place of the saved ones."""
+        """Unless one has it already. Options that are given hold for this path alone."""
         roots, real, device = self.manifest.roots, os.path.realpath(path), os.stat(path).st_dev
+        given = {name: value for name, value in self.reading.items() if value is not None}
         for at, root in enumerate(roots):
             start = os.path.realpath(root.path)
-            inside = portable(real[len(start) + 1 :]) if real.startswith(start + os.sep) else None
-            if real == start or inside in root.files:
-                reading = root.reading.given(self.reading)
-                if reading != root.reading:
-                    files = {k: e._replace(state=None, digest="") for k, e in root.files.items()}
-                    roots[at] = root._replace(reading=reading, files=files)
+            if real == start:
+                reading = root.reading.given(given)  # what was excluded once stays so
+                exclude = list(dict.fromkeys([*root.reading.exclude, *reading.exclude]))
+                roots[at] = root._replace(reading=reading._replace(exclude=exclude))
                 return
-        reading = self._saved_reading().given(self.reading)
-        roots.append(Root(portable(path), os.path.abspath(path), reading, device, {}))
+            if manifest.is_within(real, start):
+                found = walk(start, root.typed, root.reading, Skipped(self.skipped.notice, False))
+                own = [
+                    name for name, _ in found if manifest.is_within(os.path.join(start, name), real)
+                ]
+                for name in map(portable, own if given else ()):
+                    root.exceptions[name] = {**root.exceptions.get(name, {}), **given}
+                if own:
+                    return
+        reading = self._saved_reading().given(given)
+        roots.append(Root(portable(path), os.path.abspath(path), reading, device, {}, {}))
 
 
 def _is_lasting(path: str) -> bool:

@@ -9,15 +9,26 @@ from .options import Record
 from .passages import Block, gathered, to_passages
 from .source import Source
 
+MAX_DEPTH = 250  # of elements that are followed inside a hidden one
+
 _UNSEEN = frozenset("script style template noscript iframe object del rp rt".split())
 _EMPTY = frozenset("area base br col embed hr img input link meta source track wbr".split())
-_MAY_LACK_END = frozenset("p li dt dd tr td th option rp rt".split())
-_ENDS_ITEMS = frozenset("ul ol dl table select ruby div body".split())
 _LEVELS = {"title": 1, **{f"h{level}": level for level in range(1, 7)}}
 _BLOCKS = frozenset(
     """address article aside blockquote body caption dd details dialog div dl dt fieldset figcaption
-    figure footer form header hr legend li main nav ol p pre section summary table tr ul""".split()
+    figure footer form header hr legend li main nav ol p pre section summary table tr ul
+    center menu hgroup""".split()
 )
+# Elements whose end tag may be left out, and the start tags that then end each.
+_ENDED_BY = {
+    "p": {*_BLOCKS, *_LEVELS},
+    **{
+        tag: group
+        for group in map(str.split, "li,tr,option,dt dd,td th,rp rt".split(","))
+        for tag in group
+    },
+}
+_NESTS = frozenset("ul ol dl table".split())
 _SPACES = {"br": "\n", "td": "\t", "th": "\t", **dict.fromkeys("option button img".split(), " ")}
 
 
@@ -41,28 +52,29 @@ class _Page(HTMLParser):
         self.blocks: list[Block] = []
         self._pieces: list[str] = []
         self._level = self._line = self._in_pre = self._in_svg = 0
-        self._hidden_by, self._hidden_depth = "", 0
+        self._hidden: list[str] = []  # a hidden element, and those that are open in it
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if self._hidden_by in _MAY_LACK_END and tag == self._hidden_by:
-            self._hidden_by = ""
-        if self._hidden_by:
-            self._hidden_depth += tag == self._hidden_by
+        hidden = self._hidden
+        if hidden and tag in _ENDED_BY.get(hidden[0], ()) and _NESTS.isdisjoint(hidden[1:]):
+            hidden.clear()
+        if hidden:
+            hidden += [tag] * (tag not in _EMPTY and len(hidden) < MAX_DEPTH)
         elif tag in _UNSEEN or (tag == "title" and self._in_svg) or _is_hidden(tag, attrs):
-            self._hidden_by, self._hidden_depth = tag, 1
+            hidden.append(tag)
         else:
             self.edge(tag, 1)
 
     def handle_endtag(self, tag: str) -> None:
-        if tag == self._hidden_by:
-            self._hidden_depth -= 1
-            self._hidden_by = tag if self._hidden_depth else ""
-        elif not self._hidden_by or (self._hidden_by in _MAY_LACK_END and tag in _ENDS_ITEMS):
-            self._hidden_by = ""
+        if tag in self._hidden:
+            while self._hidden.pop() != tag:
+                pass
+        elif not self._hidden or tag in _BLOCKS:  # what holds the hidden element has ended
+            self._hidden.clear()
             self.edge(tag, -1)
 
     def handle_data(self, data: str) -> None:
-        if not self._hidden_by:
+        if not self._hidden:
             if not self._line and data.strip():
                 self._line = self.getpos()[0] + data.count("\n", 0, -len(data.lstrip()))
             self._pieces.append(data if self._in_pre else data.replace("\n", " "))

@@ -16,6 +16,9 @@ def neighbours(snapshot: Snapshot, doc: int, before: int, after: int) -> list[in
     for first, shelf in snapshot.records.shelves():
         for value in values.values_of(metadata[key], key)[:1] if key in metadata else ():
             docs.update(map(first.__add__, values.groups(shelf, key).get(value, ())))
-    ordered = sorted(docs - snapshot.records.removed, key=snapshot.inverted.rank)
+    docs -= snapshot.records.removed
+    if key == "source" and "path" in metadata:  # two tables may each have a row 1
+        docs = {d for d in docs if snapshot.records.get(d)[2].get("path") == metadata["path"]}
+    ordered = sorted(docs, key=snapshot.inverted.rank)
     at = ordered.index(doc)
     return ordered[max(0, at - before) : at + after + 1]

@@ -46,9 +46,18 @@ def _of_one_word(snapshot: Snapshot, word: str, term: str) -> Iterator[Sequence[
     ranker, word_terms = snapshot.ranker(), snapshot.settings.tokenizer.word_terms
     # A keyword shows no sign of its language. If the documents that hold it have beginnings, it is
     # not English.
-    for beginning in languages.beginnings(term)[-1:]:
+    is_english = ranker.weight("the") is not None and ranker.df("the") * 4 > snapshot.size
+    for beginning in languages.beginnings(term)[::-1][: 1 if is_english else 2]:
         if ranker.weight(beginning) is not None and ranker.df(beginning) >= ranker.df(term):
             yield [beginning]
+            break
+    if (
+        word == term
+        and word[-1] == "s"
+        and ranker.weight(term) is None
+        and ranker.weight(word[:-1])
+    ):
+        yield [word[:-1]]  # cpus
     for cut in range(3, len(word) - 1) if ranker.weight(term) is None else ():  # helpdesk
         first, second = word_terms(word[:cut]), word_terms(word[cut:])
         if first and second and None not in map(ranker.weight, (*first, *second)):

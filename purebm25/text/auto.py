@@ -168,6 +168,8 @@ class Auto(Splitter):
                 is_stopped = korean.stem(word) in self.stop_words
                 terms = () if is_stopped else korean.terms(word, in_sentence=True)
                 parts = set() if korean.is_one_syllable(word) else {word[0]}
+            elif terms and terms[0].isdigit() and "H" in shape(word):
+                terms = [*terms] * 3  # an amount's value, which must outweigh its digits and units
             elif _DOTTED_NUMBER.fullmatch(word):
                 number_end = end
             elif end <= number_end:

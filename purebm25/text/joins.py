@@ -11,6 +11,7 @@ from .splitter import Located
 
 _ONE_SYLLABLE = re.compile(f" [가-힣](?![가-힣])(?<![{''.join(sorted(GRAMMATICAL))}몇왜뭐])")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,9}", re.ASCII)
+_SPACED_PHONE = re.compile(r"0(?<![\w.,-]0)\d{1,2}(?:\) ?|[ -])\d{3,4}[ -]\d{4}(?!\d)", re.ASCII)
 _APOSTROPHE = re.compile("['’](?<=[A-Za-z].)(?!(?i:s|t|d|m|ll|ve|re)\\b)([A-Za-zÀ-ɏ]{1,40})")
 _BEFORE_APOSTROPHE = re.compile(r"\b[A-Za-z]{1,5}$")
 
@@ -24,6 +25,9 @@ def joins(text: str, word_terms: WordTerms, syllables: bool = True) -> list[Loca
             left, gap, right = padded[at - 1], padded[at], padded[at + 1]
             if gap == " " and "가" <= left <= "힣" and "가" <= right <= "힣":
                 found.append((at - 3, at, left + right))
+    for match in _SPACED_PHONE.finditer(text):
+        if " " in match[0] or ")" in match[0]:  # or it is one chunk, and has this term already
+            found.append((*match.span(), re.sub(r"\D", "", match[0])))
     if "@" in text:
         found += [(*match.span(), match[0].lower()) for match in _ADDRESS.finditer(text)]
     if "'" in text or "’" in text:  # O'Connell is typed as oconnell too

@@ -58,7 +58,7 @@ NOUN_END_SIZES = {
     },
     **{end: len(end) for end in _NOUN_ENDS},
 }
-VERB_ENDS = "다서요고던데만"  # a word that ends otherwise is not plainly a verb
+VERB_ENDS = "다서요고던데만는"  # a word that ends otherwise is not plainly a verb
 _CLEAR_STARTS = ("", *"은는을를에으었았습")  # of a suffix that no two-syllable noun ends in
 
 # Determiners, bound nouns and auxiliary stems: one syllable long, and never what is looked for.

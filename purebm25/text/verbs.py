@@ -40,7 +40,10 @@ def _stems(word: str) -> Iterator[str]:
         for stem in sorted(stems | {head + syllable(initial, vowel) + "르"}):
             if _may_be_stem(stem):
                 plain, polite, formal, because, past, present = _forms(stem)[:6]
-                if word in (plain, polite, formal, because, present) or word.startswith(past[:-1]):
+                during = stem + "는" if letters(stem[-1])[2] else plain  # no particle follows so
+                if word in (plain, polite, formal, because, present, during) or word.startswith(
+                    past[:-1]
+                ):
                     yield stem
 
 

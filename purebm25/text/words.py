@@ -73,7 +73,10 @@ def _words(tokenizer: Tokenizer, text: str, wanted: set[str]) -> list[Word]:
 
 
 def _is_grammar(word: str) -> bool:
-    return word[0] in korean.GRAMMATICAL and korean.is_one_syllable(word)
+    """As 것을 is, and the 하나요 of a question."""
+    is_light_verb = word[0] in "하해합되됩" and word in korean.SUFFIXES and word != "하자"
+    is_bare = korean.is_one_syllable(word) or (len(word) > 2 and len(korean.stem(word)) == 1)
+    return is_light_verb or (is_bare and word[0] in korean.GRAMMATICAL)
 
 
 def _hangul(word: str) -> Word:
@@ -82,7 +85,7 @@ def _hangul(word: str) -> Word:
     if len(root) == 1:
         # As 물의 or 물도, a document has the syllable with no term to show that it stands alone.
         alone = (root + "=", *[root + end for end in "의도로과만"] * korean.is_one_syllable(word))
-        readings.append(((root,) if root in korean.GRAMMATICAL and len(word) == 1 else alone,))
+        readings.append(((root,) if root in korean.GRAMMATICAL and _is_grammar(word) else alone,))
     size = len(root) + (korean.NOUN_END_SIZES.get(word[len(root) :]) or (len(root) == 1))
     if len(root) < size <= len(word):  # its suffix may be no suffix: 연차휴가, 회의
         readings.append(cover(word[:size]))

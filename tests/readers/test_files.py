@@ -94,6 +94,8 @@ class RecordsTest(Reading):
         for header, row in (
             ("Product,Review,Would you recommend?", "Kettle,It boils fast.,Yes"),
             ("Region,2023,2024", "Seoul,10,12"),
+            ("Region,2023-01,2023-02", "Seoul,10,12"),
+            ("부서,1,2,3", "재무,10,20,30"),
             ("Item,What the customer said today", "Kettle,fine"),
             ("id,_id,text,note,note", "1,x,tea,a,b"),
         ):
@@ -135,7 +137,10 @@ class RecordsTest(Reading):
 
     def test_json_that_is_not_a_flat_list(self):
         lone = {"title": "Kettle", "summary": "how to boil", "tags": [{"name": "x"}]}
-        self.assertEqual(self.read("a.json", json.dumps(lone))[0]["text"], "how to boil")
+        text = self.read("a.json", json.dumps(lone))[0]["text"]
+        self.assertEqual(text, "title: Kettle\nsummary: how to boil\ntags: x")
+        links = {"data": [{"reply": "tea"}], "links": [{"description": "next"}]}
+        self.assertEqual(self.read("a.json", json.dumps(links))[0]["text"], "tea")
         squad = {"data": [{"title": "t", "paragraphs": [{"context": "tea", "qas": []}]}]}
         self.assertEqual(self.read("a.json", json.dumps(squad)), [{"id": "p0", "text": "tea"}])
 
@@ -266,7 +271,7 @@ class FolderTest(Case):
             self.file(name, "tea")
         self.file("py/pyvenv.cfg", "")
         self.file("credentials.json", '["tea"]')
-        self.file("deploy", "-----BEGIN OPENSSH PRIVATE KEY-----\ntea")
+        self.file("deploy", "-----BEGIN OPENSSH PRIVATE KEY-----\n" + "b3Bl" * 16)
         self.assertEqual(self.names(list_skipped=True), ["a.MD", "d/b.md", "d/c.txt"])
         self.assertEqual(len(self.notices), 7)
         self.assertRegex(self.notices[-1], "4 keys or credentials .*2 dependency folders")

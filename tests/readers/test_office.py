@@ -75,9 +75,17 @@ class FormatsTest(Reading):
         self.assertEqual(record["text"].split("\t"), shown)
 
     def test_an_untidy_sheet_gives_up_all_its_text(self):
-        rows = [["id", "text"], ["1", "kettle"], ["1", "pot", "stray"]]
+        rows = [["text", "Text"], ["kettle", "lid"], ["pot", "cup", "stray"]]
         texts = [text for (text,) in self.parts("a.xlsx", xlsx(rows), "text")]
-        self.assertEqual(texts, ["id\ttext", "1\tkettle", "1\tpot\tstray"])
+        self.assertEqual(texts, ["text\tText", "kettle\tlid", "pot\tcup\tstray"])
+
+    def test_repeated_ids_merged_cells_and_a_misspelt_column(self):
+        merge = '<c/><mergeCell ref="C2:C3"/>'
+        sheet = xlsx([["id", "text", "팀"], ["1", "kettle", "재무"], ["1", "pot", merge]])
+        self.assertEqual(
+            self.parts("a.xlsx", sheet, "text", "팀"), [("kettle", "재무"), ("pot", "재무")]
+        )
+        self.assertRaisesRegex(ValueError, "'txet'", self.read, "a.xlsx", sheet, text_column="txet")
 
     def test_a_web_page(self):
         page = """<title>Leave</title><style>p {}</style><![odd]><h1>Leave</h1>
@@ -87,6 +95,12 @@ class FormatsTest(Reading):
         self.assertEqual(
             found, [("Leave", "keyboard & tea\nyes", 2), ("Leave > Sick", "a b\nend", 3)]
         )
+        for page in (
+            "<p><p hidden>no<hr>tea",
+            "<div><p hidden>no</div>tea",
+            "<li hidden><ul><li>no</ul><li>tea",
+        ):
+            self.assertEqual(self.parts("a.html", page, "text"), [("tea",)])
         self.assertEqual(self.parts("a.html", "tea" + "<a " * 20_000, "text"), [("tea",)])
 
     @needs(data=True)

@@ -143,6 +143,7 @@ class SyncTest(InAFolder):
         index.save("i.bm25")
         self.file("d/c.csv", "id,text\n1,row")
         self.sync()
+        add_files("i.bm25", "d/c.csv", replace=True)
         self.assertEqual(self.texts(), ["kettle", "pot", "row", "mine"])
         self.assertEqual(ids(Index.load("i.bm25").search("row")), ["d/c.csv#1"])
 
@@ -152,6 +153,9 @@ class SyncTest(InAFolder):
         self.assertEqual(self.sync().stale, [])
         self.file("d/c.x", "two")
         self.assertEqual((self.sync().stale, self.texts()[-1]), (["d/c.x"], "converted"))
+        self.file("d/c.x", "one")
+        os.rename("d/c.x", "d/e.x")
+        self.assertEqual((self.sync().deleted, self.texts()[-1]), ([], "converted"))
         self.sync(convert={"x": lambda path: "again"})
         self.assertEqual(self.texts()[-1], "again")
 
@@ -166,12 +170,27 @@ class SyncTest(InAFolder):
         self.assertEqual(self.texts(), ["new", "b1", "b2"])
         self.assertEqual(list(Index.load("../i.bm25")), ["1", "b.csv#1", "2"])
 
+    def test_options_given_for_one_file_hold_for_it_alone_and_exclusions_add_up(self):
+        self.file("d/c.dat", "text\n똠".encode("cp949"))
+        add_files("i.bm25", "d/c.dat", format="csv", encoding="cp949")
+        self.file("d/c.dat", "text\n양".encode("cp949"))
+        self.file("d/a.txt", "lid, 컵")
+        self.sync()
+        self.assertEqual(self.texts(), ["lid, 컵", "pot", "양"])
+        self.file("d/[공지] x.txt", "secret")
+        for glob in ("[공지] x.txt", "b.txt"):
+            add_files("i.bm25", "d", replace=True, exclude=glob, notice=len)
+        self.assertEqual(self.texts(), ["lid, 컵", "양"])
+
     def test_replace_on_an_index_that_does_not_know_its_files(self):
         Index(read_documents("d")).save("i.bm25")
         self.assertRaisesRegex(ValueError, "does not know its files", self.sync)
         self.file("d/a.txt", "\nlid")
         add_files("i.bm25", "d/a.txt", replace=True)
         self.assertEqual(sorted(self.texts()), ["lid", "pot"])
+        os.remove("d/b.txt")
+        add_files("i.bm25", "d", replace=True)
+        self.assertEqual(self.texts(), ["lid"])
 
     @unittest.skipUnless(os.name == "posix", "needs POSIX permissions")
     def test_an_index_is_no_more_readable_than_its_files(self):
@@ -179,6 +198,9 @@ class SyncTest(InAFolder):
         os.chmod("d/a.txt", 0o440)
         self.sync()
         self.assertEqual(stat.S_IMODE(os.stat("i.bm25").st_mode), 0o640)
+        os.chmod("d", 0o700)
+        index_files("d", to="i.bm25")
+        self.assertEqual(stat.S_IMODE(os.stat("i.bm25").st_mode), 0o600)
 
     def test_writers_take_turns(self):
         command = [sys.executable, "-m", "purebm25", "add", str(self.folder() / "i.bm25")]

@@ -92,6 +92,9 @@ class WordsTest(Case):
             ("연차휴가 신청", "연차 휴가를 신청했다", True),
             ("책을 어디서 빌리다", "책의 표지를 빌렸다", True),
             ("책", "책임", False),
+            ("같은", "같은 색", True),
+            ("연차 신청은 어떻게 하나요", "연차 신청", True),
+            ("읽는", "읽었다", True),
             ("정의", "어느 정도", False),
             ("새 차", "새차를 샀다", True),
             ("5만원", "50,000원", True),
@@ -145,7 +148,7 @@ class WordsTest(Case):
         index = Index([{"text": "x", "n": n % 2} for n in range(200)])
         index.update({1: {"text": "y", "n": 1}})
         self.assertEqual(ids(index.find(" ", where={"n": 1})), list(range(1, 200, 2)))
-        self.assertEqual(len(index.find("?!")), 0)
+        self.assertEqual((len(index.find("?!")), ids(Index([["a"]]).find(""))), (0, [0]))
 
     def test_results_keep_their_state_and_check_their_arguments(self):
         index = Index(["tea", "tea pot"])

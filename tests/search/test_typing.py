@@ -70,6 +70,21 @@ class PrefixTest(Case):
         self.assertEqual(ids(index.find("key ", prefix=True)), [5])
         self.assertEqual(ids(index.find("shoes ke", prefix=True, match="all")), [5])
 
+    def test_codes_numbers_and_other_ways_to_write(self):
+        index = Index(
+            ["rtx4090 card", "40 cats", "python 3.11.4", "50,000원", "무선 키보드", "keyboard"]
+        )
+        for typed, expected in (
+            ("rtx40", 0),
+            ("3.11", 2),
+            ("50,0", 3),
+            ("무선킵", 4),
+            ("ｋｅｙ", 5),
+        ):
+            self.assertEqual(ids(index.find(typed, prefix=True, match="all")), [expected], typed)
+        self.assertEqual(index.suggest("rtx4"), ["rtx4090"])
+        self.assertEqual(len(Index(["Keyboard"], tokenizer=str.split).find("Keyb", prefix=True)), 1)
+
     def test_a_finished_word_outranks_its_completions(self):
         for word, longer in (("노트", "노트북"), ("key", "keyboard"), ("책", "책상")):
             texts = [{"title": longer, "text": f"{longer} {longer}"}] * 90
@@ -96,6 +111,18 @@ class TyposTest(Case):
                 self.assertEqual((results.corrected, ids(results[:1])), ({typed: meant}, [first]))
                 self.assertTrue(results.highlight(first), typed)
                 self.assertEqual(index.find(typed, fuzzy=False).corrected, {})
+
+    def test_beside_a_likely_mistake(self):
+        for typed, meant, texts in (
+            ("populaton", "population", ["Aton"]),
+            ("케잌", "케이크", ["케이블"]),
+            ("회수", "횟수", ["회사"]),
+            ("쥬스", "주스", []),
+            ("ㄳ", "감사", []),
+            ("cor", "책", []),
+        ):
+            self.assertEqual(Index([*texts, meant]).find(typed).corrected, {typed: meant})
+        self.assertEqual(Index(["장미꽃이 핀다"]).find("꽃").corrected, {"꽃": "장미꽃"})
 
     def test_what_is_left_alone(self):
         index = Index([*TEXTS, "model x200a", "ladders latter", "노트북 가방", "가방끈"])

@@ -17,7 +17,8 @@ FINDS = """
     35000원 3만5천원 | 1.5억 150,000,000 | 2천원 2,000원 | 제12조의3 12조의3
     01012345678 010-1234-5678 | 010.1234.5678 01012345678 | v2.10 python2.10 | dangelo D’Angelo
     cpu CPUs | ネコ ねこ | 猫 我的猫 | login log in
-    regierungen die Regierung ist"""
+    regierungen die Regierung ist
+    cpus CPU | 025550199 (02) 555-0199 | kitaplar bu bir kitap"""
 MISSES = """휴가 휴게실 | 정의 정도 | 바다 발을
     手机 机场 | ปลา ปาก | 3.1.4 3 or 1.4 | carpet a pet car"""
 
@@ -52,6 +53,9 @@ class RulesTest(Case):
     def test_a_closed_compound_and_an_acronym_rank_first(self):
         self.assertEqual(Index(["help", "desk", "the helpdesk"]).search("help desk")[0].id, 2)
         self.assertEqual(Index(["first aid", "research on AIDS today"]).search("aids")[0].id, 1)
+
+    def test_an_amount_outweighs_its_digits(self):
+        self.assertEqual(Index(["1만 명", "15,000원"]).search("1만5천원")[0].id, 1)
 
     def test_a_text_with_an_english_phrase_has_its_sure_terms(self):
         random, tokenizer = Random(1), Tokenizer()

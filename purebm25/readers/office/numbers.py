@@ -19,7 +19,9 @@ _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|e[-+]')
 def shown_as(code: str, from_1904: bool) -> Callable[[str], str]:
     """From the number as stored to its text under this format code."""
     code = code[:255].lower()
-    if re.fullmatch(r"0[-0]+", digits := re.sub(r'[\\"]', "", code)):  # postal codes and the like
+    if re.fullmatch(
+        r"0[-0]+", digits := re.sub(r'[\\"]|;@$', "", code)
+    ):  # postal codes and the like
         return partial(_padded, digits)
     code = _LITERAL.sub("", code).split(";")[0]
     if "[" in code:

@@ -36,7 +36,7 @@ def _blocks(archive: Archive, slide: str) -> list[Block]:
             flow.passing_over = 1
 
     flow = Flow(archive, watch)
-    for part in (slide, *archive.of_kind(slide, "diagramData", "notesSlide")):
+    for part in (slide, *archive.of_kind(slide, "diagramData", "chart", "notesSlide")):
         placeholder = ""
         flow.read(part)
     title = " ".join([block.text for block in flow.blocks if block.level])  # wherever its shape is

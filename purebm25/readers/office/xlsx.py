@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from contextlib import suppress
+from functools import partial
 from typing import Callable, Dict, Iterator, List, Tuple
 
 from ...corpus.metadata import ALSO_SEARCHED
-from ..columns import marks_of_a_header, to_records
-from ..headers import find_header, known_names, to_table
+from ..columns import marks_of_a_header, simplify, to_records
+from ..headers import SAMPLE, find_header, known_names, to_table
 from ..options import Record
 from ..source import Source
 from . import numbers
@@ -17,12 +19,17 @@ from .archive import Archive, Attributes, attribute, open_archive
 _Rows = List[
     Tuple[int, Dict[str, str]]
 ]  # each one's number, and its filled cells by column letters
+_SPAN = re.compile(r"([A-Z]+)(\d{1,9}):[A-Z]+(\d{1,9})")
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
 def read(source: Source) -> list[Record]:
     with open_archive(source) as archive:
         sheets = list(_sheets(archive))
+    texts = {text for _, rows in sheets for _, cells in rows[:SAMPLE] for text in cells.values()}
+    for column in source.reading.text_column:
+        if not column.isdigit() and not known_names(list(texts), [simplify(column)]):
+            raise ValueError(f"no sheet of {source.name} has the column {column!r}")
     records = [record for name, rows in sheets if rows for record in _records(source, name, rows)]
     if len({record["id"] for record in records}) < len(records):  # each sheet numbers from 1
         for record in records:
@@ -46,7 +53,11 @@ def _records(source: Source, sheet: str, rows: _Rows) -> list[Record]:
             grid = [(n, [cells.get(key, "") for key in columns]) for n, cells in rows[len(above) :]]
             header = find_header(name, grid, known, reading, None)
             table = to_table(name, grid, header, reading)
-            records = list(to_records(name, table, reading, lambda _: None, where, "row"))
+            make = partial(to_records, name, table, notice=lambda _: None, where=where, unit="row")
+            try:
+                records = list(make(reading))
+            except ValueError:  # a 번호 may well repeat, and the row then serves as the id
+                records = list(make(reading._replace(id_column="")))
             loose = rows[: len(above) + header.at * header.is_present]
             words += filter(None, grid[header.at][1]) if header.is_present else ()
             for record, (_, row) in zip(records, table) if not reading.text_column else ():
@@ -108,7 +119,19 @@ class _Cells:
         self._number = self._copied = 0
         self._in_value = self._in_reading = False
         self._budget = archive.budget
+        self._merged: list[str] = []
         archive.parse(part, self._start, self._end, self._text)
+        self._fill_merged()
+
+    def _fill_merged(self) -> None:
+        """A cell that is merged down a column belongs to each of those rows."""
+        numbers = [number for number, _ in self.rows]
+        for span in filter(None, map(_SPAN.fullmatch, self._merged)):
+            first, end = bisect_left(numbers, int(span[2])), bisect_left(numbers, int(span[3]) + 1)
+            if first < end and (text := self.rows[first][1].get(span[1])):
+                self._budget.spend((end - first) * (len(text) // 8 + 8))
+                for _, cells in self.rows[first + 1 : end]:
+                    cells.setdefault(span[1], text)
 
     def _start(self, tag: str, attributes: Attributes) -> None:
         if tag == "c" or tag == "si":
@@ -118,6 +141,8 @@ class _Cells:
         elif tag == "row":
             self._number = max(self._number + 1, int(attributes.get("r", 0)))
             self._filled, self._column = {}, ""
+        elif tag == "mergeCell":
+            self._merged.append(attributes.get("ref", ""))
         elif tag == "rPh":  # how a Japanese word is read, which the cell does not show
             self._in_reading = True
 

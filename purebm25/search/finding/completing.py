@@ -14,7 +14,7 @@ from ...text.characters import fold_accents
 from ...text.words import cover
 from . import habits
 from .holding import Holdings
-from .written import Written, starting, without_particles
+from .written import Written, folded, starting, without_particles
 
 ENOUGH = 40  # documents with a match, after which the commonest words are known
 READ = 200  # documents, at most, that are read to see how a word is written
@@ -30,8 +30,8 @@ class Completion(NamedTuple):
 
 
 def complete(typed: str, holdings: Holdings, written: Written) -> Completion:
-    """`typed` is one word, case-folded."""
     is_auto = holdings.snapshot.settings.tokenizer.name == "auto"
+    as_typed, typed = typed, folded(typed)  # another tokenizer may keep letter case
     if is_auto and habits.are_initials(typed):
         words = habits.by_initials(typed, holdings, written)[1][: habits.MOST * 3]
         masks = [holdings.fitting(cover(word)) for word in words]
@@ -40,16 +40,15 @@ def complete(typed: str, holdings: Holdings, written: Written) -> Completion:
         )
     if is_auto and hangul.is_korean(typed):
         return _korean(typed, holdings, written)
-    stems = list(_shorter_stems(typed, holdings, written))
-    terms = {
-        t
-        for start in {typed, fold_accents(typed) or typed}
-        for t in _starting_with(start, holdings)
-    }
+    is_code = bool(re.search("[0-9]", typed))  # as rtx40, 3.11 and 50,0 are
+    stems = [] if is_code else list(_shorter_stems(typed, holdings, written))
+    starts = {as_typed, typed, fold_accents(typed).replace(",", "") or typed}
+    terms = {term for start in starts for term in _starting_with(start, holdings)}
     if not is_auto and hangul.is_korean(typed):
         terms.update(t for head, ends in _options(typed) for t in _followed(head, ends, holdings))
     mask = holdings.ranker.holders([*terms, *stems])
-    return Completion(mask, starting(re.escape(typed), hangul.is_korean(typed)))
+    opening = re.escape(typed) + r"(?:[a-z0-9]|[.,-](?=[0-9]))*" * is_code
+    return Completion(mask, starting(opening, hangul.is_korean(typed)))
 
 
 def commonest(
@@ -118,6 +117,7 @@ def _korean(typed: str, holdings: Holdings, written: Written) -> Completion:
             masks.append(holdings.ranker.holders(ends))
             continue
         start = holdings.fitting(cover(head)) if len(head) > 1 else holdings.any_of(head)
+        start |= holdings.fitting(cover(head[:-1])) if len(head) > 2 else 0  # 무선킵: 무선 키보드
         pairs = _followed(head[-1], ends, holdings) if start else []
         masks.append(start & holdings.ranker.holders(pairs))
         # A particle leaves no term, so the stem's documents are read for it, if they are few.

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from typing import Container
 
-from ...text import hangul, korean
-from ...text.characters import fold_case
+from ...text import korean
 from ...text.words import Word, cover, words_of
 from .holding import Holdings
-from .written import LETTERS, Written
+from .written import LETTERS, Written, folded
 
 LONGEST = 100  # words; a longer query was pasted, not typed
 MOST = 6  # unknown words of one query that are looked into
@@ -37,7 +36,7 @@ def corrections(
     unknown = [
         typed
         for typed in dict.fromkeys(re.findall(TYPED_WORD, " ".join(chunks)))
-        if typed not in spared
+        if typed not in spared and len(typed) <= typos.LONGEST
         if re.search("[ㄱ-ㅣ]", typed)
         or not unheld.isdisjoint(w.text for w in words_of(tokenizer, typed))
     ]
@@ -47,27 +46,33 @@ def corrections(
         if is_sentence and (len(typed) == 1 or korean.is_one_syllable(typed)):
             continue
         meant = habits.meant(typed, holdings, written) if tokenizer.name == "auto" else []
-        if not meant and not _has_all_its_parts(typed, holdings):
+        if not meant and not _has_all_its_parts(typed, holdings, written):
             if context is None:
                 context = holdings.holding_share(masks.copy, CONTEXT) if is_sentence else -1
-            meant = typos.corrections(fold_case(typed), holdings, written, context)
+            meant = typos.corrections(folded(typed), holdings, written, context)
         if meant:
             found[typed] = meant
     return found
 
 
-def _has_all_its_parts(word: str, holdings: Holdings) -> bool:
+def _has_all_its_parts(word: str, holdings: Holdings, written: Written) -> bool:
     """As 연차신청 and userManual have, where their two words stand in different documents."""
+
+    def is_written(part: str) -> bool:  # and no mere stem, as the popul of populaton is
+        return bool(
+            written.words(holdings.of_text(part), re.compile(rf"\b{part.lower()}\b"), 1, 20)
+        )
+
+    if word.isascii():
+        parts, cuts = re.findall("[A-Z]?[a-z]+", word), range(4, len(word) - 3)
+        splits = [parts] if len(parts) > 1 else [[word[:cut], word[cut:]] for cut in cuts]
+        terms_of = holdings.snapshot.settings.tokenizer.word_terms
+        known = (
+            s for s in splits if all(holdings.is_known(t) for p in s for t in terms_of(p.lower()))
+        )
+        return any(all(map(is_written, split)) for split in known)
     if not re.fullmatch("[가-힣]+", word):
-        tokenizer = holdings.snapshot.settings.tokenizer
-        parts = re.findall("[A-Z]?[a-z]+", word)
-        splits = (
-            [parts] if len(parts) > 1 else [[word[:n], word[n:]] for n in range(4, len(word) - 3)]
-        )
-        return not hangul.is_korean(word) and any(
-            all(holdings.is_known(term) for part in split for term in tokenizer(part))
-            for split in splits
-        )
+        return False
     for whole in {word, korean.stem(word)} if len(word) <= 20 else ():
         ends = {0}  # up to where it is made of known words
         for end in range(2, len(whole) + 1):

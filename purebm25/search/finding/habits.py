@@ -20,7 +20,7 @@ def meant(word: str, holdings: Holdings, written: Written) -> list[str]:
         return found[:MOST]
     if len(word) > 1 and (word.isascii() or hangul.is_korean(word)):
         other = hangul.on_other_layout(word)
-        is_word = re.fullmatch("[가-힣]{2,}|[A-Za-z]{3,}", other)
+        is_word = re.fullmatch("[가-힣]+|[A-Za-z]+", other) and len(hangul.keys_of(other)) > 2
         if is_word and any(written.texts(holdings.of_text(other), 1)):
             return [other]
     if re.fullmatch("[가-힣]+", word) and korean.is_one_syllable(word):
@@ -29,16 +29,22 @@ def meant(word: str, holdings: Holdings, written: Written) -> list[str]:
             mask, starting(f"[가-힣]{word[0]}", True, anywhere=True), ENOUGH, 300
         )
         found = [other for other, _ in without_particles(counts, 2).most_common()]
-        return [other for other in found if other[-1] == word[0]][:MOST]
+        found = [
+            other[:-1] if other[-2:-1] == word[0] and other[-1] in "이가의도" else other
+            for other in found
+        ]
+        return [other for other in dict.fromkeys(found) if other[1:].endswith(word[0])][:MOST]
     return []
 
 
 def are_initials(word: str) -> bool:
-    return 2 <= len(word) <= 12 and all(letter in hangul.INITIALS for letter in word)
+    keys = hangul.keys_of(word)  # an input method joins ㄱ and ㅅ into ㄳ
+    return 2 <= len(keys) <= 12 and all(key in hangul.INITIALS for key in keys)
 
 
 def by_initials(word: str, holdings: Holdings, written: Written) -> tuple[int, list[str]]:
     """The documents that may have a word with these initials, and the words that were seen."""
+    word = hangul.keys_of(word)
     spans = [(s[0], s[-1]) for s in map(hangul.syllables_from, word)]
     mask = -1
     for (low, high), (least, most) in list(zip(spans, spans[1:]))[:3]:

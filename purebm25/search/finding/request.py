@@ -27,7 +27,7 @@ MAX_WORDS = 20_000
 SUGGESTION_SAMPLE = 100  # documents with a completion, which show how common each is
 MAX_UNFINISHED = 40  # characters
 
-_UNFINISHED = f"(?:{TYPED_WORD}|(?<![\\d.,])\\d+)$"
+_UNFINISHED = f"(?:[A-Za-z]*[0-9][A-Za-z0-9]*(?:[.,-][0-9]+)*|{TYPED_WORD})$"
 
 
 def find(
@@ -74,7 +74,7 @@ def suggest(snapshot: Snapshot, text: str, k: int, where: Any) -> list[str]:
     holdings, written = Holdings(snapshot), Written(snapshot, make_filter(snapshot, where))
     if not whole_number("k", k) or not typed:
         return []
-    completion = complete(fold_case(typed), holdings, written)
+    completion = complete(typed, holdings, written)
     found: dict[str, None] = {}
     for among in (holdings.of_text(before), -1):  # first those that go with the earlier words
         if len(found) < k:
@@ -97,7 +97,7 @@ class _Query:
         from .completing import commonest, complete
 
         before, typed = _split_last(self.text)
-        completion = typed and complete(fold_case(typed), self.holdings, self.written)
+        completion = typed and complete(typed, self.holdings, self.written)
         if not completion or not completion.mask & self.snapshot.live():
             return
         whole = 0 if re.search("[ㄱ-ㅣ]", typed) else self.holdings.of_text(typed)
@@ -144,7 +144,7 @@ class _Query:
         return reduce(or_, masks(), holdings.any_of(parts))
 
     def terms(self) -> list[str]:
-        terms = list(terms_of(self.snapshot, self.text)[0])
+        terms = list(terms_of(self.snapshot, self.text)[0]) if self.text.strip() else []
         more = [t for word in self.more_text for t in self.snapshot.settings.tokenizer.query(word)]
         return terms + [term for term in dict.fromkeys(more) if term not in terms]
 

@@ -18,6 +18,7 @@ LONGEST = 40
 CHECKED = 12  # candidates that are looked for in the text
 READ = 40  # documents that are read for each
 
+_ALIKE = str.maketrans("ㄲㅋㄸㅌㅃㅍㅆㅉㅊㅐㅒㅖㅠㅕㅑㅛ", "ㄱㄱㄷㄷㅂㅂㅅㅈㅈㅔㅔㅔㅜㅓㅏㅗ")
 _HANGUL = re.compile("[가-힣]+")
 _ANY_WORD = re.compile(f"[가-힣]+|{LETTERS}+")
 
@@ -33,6 +34,11 @@ def corrections(word: str, holdings: Holdings, written: Written, context: int) -
     return found[:1]
 
 
+def _sound(word: str) -> str:
+    """The same for spellings that Koreans confuse: 쥬스 and 주스, or 회수 and 횟수."""
+    return re.sub("ㅅ(?![ㅏ-ㅣ])", "", hangul.keys_of(word)).translate(_ALIKE)
+
+
 def _edits(keys: str, alphabet: Iterable[str]) -> Iterator[str]:
     for at in range(len(keys) + 1):
         head, tail = keys[:at], keys[at:]
@@ -45,10 +51,10 @@ def _edits(keys: str, alphabet: Iterable[str]) -> Iterator[str]:
 
 def _variants(word: str, keys: str) -> list[str]:
     if hangul.is_korean(word):
-        long_enough = [
-            edit for edit in _edits(keys, hangul.KEYS) if len(max(edit, keys, key=len)) >= SHORTEST
-        ]
-        return list(dict.fromkeys(hangul.whole_words(long_enough)))
+        edits = dict.fromkeys(_edits(keys, hangul.KEYS))
+        return hangul.whole_words(
+            e for e in edits if max(len(e), len(keys)) >= SHORTEST or _sound(e) == _sound(keys)
+        )
     block = ord(max(word)) & ~0x7F  # the letters of its own script
     others = [c for c in map(chr, range(block, block + 128)) if c.isalpha() and c == c.lower()]
     return list(dict.fromkeys(_edits(word, {*ascii_lowercase * (min(word) < "~"), *others})))
@@ -75,17 +81,23 @@ def _one_edit(
         if variant != word and (mask := written.visible(holdings.fitting(reading))) & context:
             candidates.append((-size_of(mask), variant, needle, mask))
 
-    found: list[tuple[float, int, str]] = []
+    found: list[tuple[float, bool, int, str]] = []
     for count, variant, needle, mask in sorted(candidates)[: CHECKED * 3]:
         if found and count > min(found)[0]:
             break
-        pattern = re.compile(rf"\b{re.escape(needle)}" + r"(?:e?s)?\b" * (not is_korean))
+        pattern = re.compile(rf"\b{re.escape(needle)}" + (r"\w*" if is_korean else r"(?:e?s)?\b"))
+
+        def is_whole(
+            seen: str, needle: str = needle
+        ) -> bool:  # 케이 is no word for starting 케이블
+            return len(needle) > 2 or needle in (seen, korean.stem(seen))
+
         texts = [text for _, text in written.texts(mask & context, READ) if needle in text]
-        if seen := sum([1 for text in texts if pattern.search(text)]):
+        if seen := sum([1 for text in texts if any(map(is_whole, pattern.findall(text)))]):
             # Many spellings may share a stem, so each is as common as the share of it that is seen.
             share = seen / min(READ, size_of(mask & context))
-            found.append((count * share, -len(needle), variant))
-    return [variant for _, _, variant in sorted(found)]
+            found.append((count * share, _sound(variant) != _sound(word), -len(needle), variant))
+    return [variant for *_, variant in sorted(found)]
 
 
 def _two_edits(

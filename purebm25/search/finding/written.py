@@ -12,12 +12,17 @@ from typing import Iterator, Pattern
 
 from ...corpus.snapshot import Snapshot
 from ...engine.masks import spread
-from ...text import korean
+from ...text import hangul, korean
 from ...text.phrases import comparable
 from ..filters import Filter
 
 LETTER = r"[^\W\d_ㄱ-ㅣ가-힣\u0e00-\u109f\u1780-\u17ff\u3000-\u9fff]"  # of a script with spaces
 LETTERS = rf"(?:{LETTER}|[\u0300-\u036f\u0591-\u0dff](?<![।॥،؟]))"  # and its marks
+
+
+def folded(word: str) -> str:
+    """As the texts here are. NFKC would turn a lone ㄴ into a letter that no keyboard types."""
+    return word if hangul.is_korean(word) else comparable(word) or word
 
 
 def starting(opening: str, is_hangul: bool, anywhere: bool = False) -> Pattern[str]:
