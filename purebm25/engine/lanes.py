@@ -15,17 +15,17 @@ exact score. This file computes no score that a caller sees, so a looser bound c
 That is also why levels outlive an edit: they stay bounds while the mean length and the term's
 weight are no higher than those they were made for.
 
-No lane overflows, because terms go into one sum only while their highest levels total at most 255,
-and two sums are joined only if no lane carries. Any that are left are averaged in pairs, rounding
-up, and the unit doubles.
+No overflow is lost. Terms go into one sum only while their highest levels total at most 255, and
+where two sums are added, a lane that overflows is set to 255. More sums than that are first
+averaged in pairs, rounding up, and the unit doubles.
 """
 
 from __future__ import annotations
 
-from itertools import repeat
-from math import inf
+from functools import reduce
+from math import sqrt
 from struct import pack
-from typing import Collection, Iterable, Iterator, Sequence
+from typing import Collection, Iterable, Iterator, List, Sequence
 
 from . import postings
 from .grades import GRADES
@@ -34,13 +34,16 @@ from .scoring import Scoring
 from .segment import Segment
 from .terms import Term, TermCache, from_keys, scatter, to_keys
 
-RARE_LEVEL = 40  # the level of one use of the rarest term in a document of mean length
+RARE_LEVEL = 34  # the level of one use of the rarest term in a document of mean length
 WEAK_LEVEL = 2.5  # a frequent term that cannot add this many units is slack
-LANES_SHARE = 110  # a term in fewer than one document of this many is quicker without lanes
-LANES_DUE = 24  # it gets them once its uses have cost a posting for one document of this many
+LANES_SHARE = 90  # a term in fewer than one document of this many is quicker without lanes
+LANES_DUE = 70  # making lanes costs as much as adding a posting for one document of this many
+MOST_SUMS = 3  # more of them, added up, would take too many lanes to 255
 MARGIN = 1 + 1e-9  # covers float rounding in the scores that the bounds are compared with
 CACHE_BASE = 3_000_000  # bytes
 CACHE_PER_BYTE = 2  # of postings
+
+Bar = List[float]  # one number, the score to beat
 
 _BYTES = bytes(range(256))
 _HALVED = bytes((level + 1) // 2 for level in range(256))
@@ -82,40 +85,36 @@ class Lanes:
     def __init__(self, segment: Segment, scale: Scale, size: int) -> None:
         self.segment, self.scale, self.slots = segment, scale, len(segment.lengths)
         self.cache = TermCache(CACHE_BASE + CACHE_PER_BYTE * size)
+        self.guess = RARE_LEVEL / 2 * scale.unit  # at the k-th score, over the root of the terms
         self.high_bits = int.from_bytes(b"\x80" * self.slots, "little")
+        self.all_bits = (1 << 8 * self.slots) - 1
         self.carry_bits = self.high_bits << 1  # where a lane's overflow would land
 
-    def terms(self, tokens: Sequence[str], weights: Sequence[float]) -> list[Term]:
-        """For each token, a term whose levels bound it at that weight."""
-        terms, cached = [], self.cache.terms.get
-        for token, weight in zip(tokens, weights):
-            term = cached(token)
-            if term is None or weight > term.limit:
-                term = self._prepare(token, weight)
-            elif term.uses == term.due:
-                term = self._promote(term)
-            term.uses += 1
-            terms.append(term)
-        return terms
+    def term(self, token: str, idf: float, is_dense: bool, state: object) -> Term:
+        """With the cached term's levels if they still bound it."""
+        term = self.cache.terms.get(token)
+        if term and idf <= term.limit and is_dense == bool(term.column):
+            term = term.weighing(idf, state)
+        else:
+            term = self._unpack(token, idf, is_dense)
+            term.idf, term.state = idf, state
+        self.cache.put(term)
+        return term
 
-    def warm_up(self, token: str, weight: float) -> None:
-        term = self._prepare(token, weight)
-        if term.keys:
-            self._promote(term)
-
-    def _prepare(self, token: str, weight: float) -> Term:
+    def _unpack(self, token: str, weight: float, is_dense: bool) -> Term:
         table, limit = self.scale.table(weight)
         data = self.segment.get(token)
         term = Term(token, limit, table[255])
         if data is None:
             pass
-        elif postings.is_column(data):
-            tfs, grades = postings.column(data)
-            term.column = data
+        elif is_dense:
+            tfs, grades = postings.column(data, self.slots)
             if token in self.segment.large:
                 term.column = self.segment.true_tfs(token, range(self.slots), tfs)
                 term.size += 8 * self.slots
-            elif self.segment.file:  # so `data` is a copy
+            elif postings.is_column(data) and not self.segment.file:
+                term.column = data  # which the segment holds anyway
+            else:
                 term.column = tfs
                 term.size += self.slots
             if limit * self.scale.largest_part >= WEAK_LEVEL * self.scale.unit:
@@ -127,43 +126,44 @@ class Lanes:
                 term.tfs = self.segment.true_tfs(token, docs, tfs)
             term.size += len(docs) * (4 if self.slots < 0x10000 else 6)
             if len(docs) * LANES_SHARE > self.slots:
-                term.due = self.slots // (len(docs) * LANES_DUE) or 1
-        self.cache.put(term)
+                term.due = (self.slots + 3000) // (len(docs) * LANES_DUE) + 1
         return term
 
-    def _promote(self, old: Term) -> Term:
-        if not self.cache.has_room_for_lanes():
-            return old
-        term = Term(old.token, old.limit, old.top)
-        term.keys, term.tfs, term.size, term.uses = old.keys, old.tfs, old.size, old.uses
-        self._give_lanes(term, scatter(from_keys(old.keys), old.levels, self.slots))
-        self.cache.put(term)
-        return term
+    def promote(self, term: Term) -> None:
+        """Count a use of a sparse term, which gets lanes once its uses would have paid for them."""
+        term.due = max(0, term.due - 1)
+        if not term.due and not term.lanes and self.cache.has_room_for_lanes():
+            self.cache.drop(term.token)
+            self._give_lanes(term, scatter(from_keys(term.keys), term.levels, self.slots))
+            self.cache.put(term)
 
     def _give_lanes(self, term: Term, levels: bytes | bytearray) -> None:
-        term.lanes = int.from_bytes(levels, "little")
+        top = term.top
+        while top and top not in levels:  # the lower it is, the more terms fit in a sum
+            top -= 1
+        term.top, term.lanes = top, int.from_bytes(levels, "little")
         term.size += self.slots * 16 // 15  # CPython keeps 30 bits in 4 bytes
 
     def offers(
-        self, terms: Sequence[Term], helpers: Collection[str], k: int, mask: int | None
-    ) -> Iterable[tuple[float, int]]:
-        """Each document that holds a term other than a helper, once, with a bound on its score.
+        self, terms: Sequence[Term], helpers: Collection[str], bar: Bar, k: int, mask: int | None
+    ) -> Iterable[int]:
+        """Each document that holds a term other than a helper and may score `bar[0]`, once.
 
-        Bounds never rise. Document -1 is none, and only lets the caller stop before more work.
+        The caller raises `bar[0]` as it goes.
         """
         needed = [term for term in terms if term.token not in helpers] if helpers else terms
         room = 3 * k + self.slots // 200  # lanes do not pay for fewer postings than this
         for term in needed:
-            room -= len(term.keys) if term.column is None else self.slots
+            room -= self.slots if term.column else len(term.keys)
             if room < 0:
                 break
         else:
             docs = set(from_keys("".join([term.keys for term in needed])))
-            return zip(repeat(inf), among(docs, mask, self.slots))
+            return among(docs, mask, self.slots)
         zoom = 1.0
         if not term.lanes and not term.keys and not any(t.lanes or t.keys for t in terms):
             terms, zoom = self._magnified(terms)
-        offers = self._descending(terms, k, mask, zoom)
+        offers = self._descending(terms, bar, mask, zoom)
         return offers if len(needed) == len(terms) else _holding(needed, offers)
 
     def _magnified(self, terms: Sequence[Term]) -> tuple[list[Term], float]:
@@ -177,36 +177,45 @@ class Lanes:
         return magnified, zoom
 
     def _descending(
-        self, terms: Sequence[Term], k: int, mask: int | None, zoom: float
-    ) -> Iterator[tuple[float, int]]:
+        self, terms: Sequence[Term], bar: Bar, mask: int | None, zoom: float
+    ) -> Iterator[int]:
         lanes, unit, slack = self._add(terms)
         unit /= zoom
         if mask is not None:
             lanes = (int.from_bytes(lanes, "little") & mask).to_bytes(self.slots, "little")
         # One pass lists the levels in use in a band, so that no search is made for the others. The
-        # first band starts at the best of a sample, which some k * 16 documents are likely to beat.
-        floor, ceiling, find = max(lanes[:: k * 16 + 1]) or 1, 256, lanes.find
+        # first band starts at a guess, which learns to be too high for about one query in ten.
+        floor, ceiling, find = int(terms[0].top * 0.9) or 1, 256, lanes.find
+        if len(terms) > 1:
+            floor = min(int(self.guess * sqrt(len(terms)) / (unit * zoom)), 254) + 1
+            self.guess = min(self.guess * 1.01, 255 * self.scale.unit)
         while ceiling > 1:
             in_use = set(lanes.translate(None, _BYTES[:floor] + _BYTES[ceiling:]))
             for level in sorted(in_use, reverse=True):
-                bound, doc = level * unit + slack if level < 255 else inf, find(level)
+                if level * unit + slack < bar[0] and level < 255:
+                    return
+                doc = find(level)
                 while doc >= 0:
-                    yield bound, doc
+                    yield doc
                     doc = find(level, doc + 1)
-            yield (floor - 1) * unit + slack, -1
-            floor, ceiling = floor * 2 // 3 or 1, floor
+            if (floor - 1) * unit + slack < bar[0]:
+                return
+            if ceiling == 256 and len(terms) > 1:
+                self.guess = max(self.guess * 0.9, self.scale.unit)
+            reach = int((bar[0] - slack) / unit) if bar[0] > slack else floor // 2
+            floor, ceiling = max(1, min(reach, floor - 1)), floor
 
         weak = 0  # what is left holds weak terms alone
         for term in terms:
             if term.column and not term.lanes:
                 weak |= nonzero(self._grades(term))
-        for doc in docs_in(weak & ~nonzero(lanes) & (-1 if mask is None else mask)):
-            yield slack, doc
+        yield from docs_in(weak & ~nonzero(lanes) & (-1 if mask is None else mask))
 
     def _grades(self, term: Term) -> bytes:
-        return postings.column(self.segment.get(term.token) or b"")[1] if term.column else b""
+        data = self.segment.get(term.token)
+        return postings.column(data, self.slots)[1] if data else b""
 
-    def _add(self, terms: Sequence[Term]) -> tuple[bytes, float, float]:
+    def _add(self, terms: Sequence[Term]) -> tuple[bytes | bytearray, float, float]:
         """The summed lanes, their unit and the slack."""
         sums, rare_keys, rare_levels = [], [], []
         total = rare_tops = 0
@@ -224,21 +233,16 @@ class Lanes:
                 rare_tops += term.top
             elif term.column:
                 weak += term.limit
-        while sums:  # few documents hold every term at its highest, so the sums often fit in one
-            both = total + sums[-1]
-            if (both ^ total ^ sums[-1]) & self.carry_bits:
-                break
-            total = both
-            sums.pop()
         sums.append(total)
 
         halve, halvings = _BYTES, 0
-        # Many rare terms would fill lanes to 255, so they too call for a coarser unit.
-        while len(sums) > 1 or rare_tops >> halvings > 4096:
+        # Many terms would fill many lanes to 255, so they call for a coarser unit.
+        while len(sums) > MOST_SUMS or rare_tops >> halvings > 4096:
             sums = list(map(self._mean, sums[::2], [*sums[1::2], 0]))
             halve, halvings = halve.translate(_HALVED), halvings + 1
+        total = reduce(self._capped_sum, sums)
 
-        lanes = bytearray(sums[0].to_bytes(self.slots, "little") if sums[0] else self.slots)
+        lanes = bytearray(total.to_bytes(self.slots, "little") if total else self.slots)
         levels = b"".join(rare_levels)
         if halvings:
             levels = levels.translate(halve)
@@ -247,7 +251,13 @@ class Lanes:
                 lanes[doc] += level
             except ValueError:
                 lanes[doc] = 255
-        return bytes(lanes), self.scale.unit * (1 << halvings), weak * self.scale.largest_part
+        return lanes, self.scale.unit * (1 << halvings), weak * self.scale.largest_part
+
+    def _capped_sum(self, a: int, b: int) -> int:
+        """Each lane's sum, or 255 where that overflows. Its carry only loosens the next lane."""
+        both = a + b
+        carries = (both ^ a ^ b) & self.carry_bits
+        return both & self.all_bits | carries - (carries >> 8) if carries else both
 
     def _mean(self, a: int, b: int) -> int:
         """Each lane's mean, rounded up: (a | b) - (a ^ b) / 2, with no bit crossing lanes."""
@@ -255,14 +265,10 @@ class Lanes:
         return (a | b) - (halved ^ halved & self.high_bits)
 
 
-def _holding(
-    needed: Sequence[Term], offers: Iterable[tuple[float, int]]
-) -> Iterator[tuple[float, int]]:
-    for bound, doc in offers:
-        key = chr(max(doc, 0))
+def _holding(needed: Sequence[Term], docs: Iterable[int]) -> Iterator[int]:
+    for doc in docs:
+        key = chr(doc)
         for term in needed:
-            if key in term.keys if term.column is None else term.column[doc]:
+            if term.column[doc] if term.column else key in term.keys:
+                yield doc
                 break
-        else:
-            doc = -1
-        yield bound, doc

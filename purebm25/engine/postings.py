@@ -21,7 +21,7 @@ from typing import AbstractSet, Dict, Iterable, Mapping, NamedTuple, Sequence
 from .grades import LARGE_TF, grades_at
 
 MAX_DOCUMENTS = 1 << 24
-COLUMN_SHARE = 14  # a term in one document of this many gets a column
+COLUMN_SHARE = 16  # a term in one document of this many gets a column
 _COLUMN_LEAST = 32  # documents; a shorter list is quick enough
 _SHORT_LIST = 80  # bytes
 
@@ -37,9 +37,14 @@ class Batch(NamedTuple):
     lengths: array[int]
 
 
+@lru_cache(None)
+def _ending(tf: int, grade: int) -> bytes:
+    return bytes((grade, tf))
+
+
 @lru_cache(256)
 def _endings(grades: bytes) -> list[bytes]:
-    return [bytes((grade, tf)) for tf, grade in enumerate(grades)]
+    return list(map(_ending, range(256), grades))
 
 
 def check_room(documents: int) -> None:
@@ -89,20 +94,22 @@ def count(data: bytes) -> int:
     return len(data) // 5 if data[-1] else int.from_bytes(data[-5:], "little")
 
 
-def column(data: bytes) -> tuple[bytes, bytes]:
+def column(data: bytes, slots: int) -> tuple[bytes, bytes]:
     """The tf and the grade of every document."""
-    slots = (len(data) - 5) // 2
+    if not is_column(data):
+        data = _extended(b"", data, slots)
     return data[:slots], data[slots:-5]
 
 
 def unpack(data: bytes) -> tuple[array[int], bytes, bytes]:
     """The documents that hold the term, ascending, and the tf and the grade of each."""
     if not data[-1]:
-        tfs, grades = column(data)
+        tfs, grades = column(data, _slots(data))
         docs = array("I", compress(range(len(tfs)), tfs))
         return docs, tfs.translate(None, b"\0"), grades.translate(None, b"\0")
-    numbers = bytearray(len(data) // 5 * 4)
-    numbers[0::4], numbers[1::4], numbers[2::4] = data[0::5], data[1::5], data[2::5]
+    numbers = bytearray(data)
+    del numbers[4::5]
+    numbers[3::4] = bytearray(len(data) // 5)
     docs = array("I", numbers)
     if sys.byteorder == "big":
         docs.byteswap()
@@ -129,37 +136,41 @@ def shifted(data: bytes, by: int) -> bytes:
 def joined(data: bytes, later: bytes, slots: int) -> bytes:
     """`data` and a list of later documents, in the form that suits a segment of `slots`."""
     if data and is_column(data):
-        if not later and len(data) == 2 * slots + 5:
-            return data
-        total = count(data)
-        tfs, grades = [bytearray(part.ljust(slots, b"\0")) for part in column(data)]
-    else:
-        later = data + later
-        if len(later) < _column_from(slots):
-            return later
-        total, tfs, grades = 0, bytearray(slots), bytearray(slots)
-    if later:
-        for doc, tf, grade in zip(*unpack(later)):
-            tfs[doc] = tf
-            grades[doc] = grade
-    return b"".join((tfs, grades, (total + len(later) // 5).to_bytes(5, "little")))
+        return _extended(data, later, slots) if later or _slots(data) != slots else data
+    data += later
+    return data if len(data) < 5 * frequent_from(slots) else _extended(b"", data, slots)
 
 
-def _column_from(slots: int) -> int:
-    """The size in bytes from which a list is better off as a column."""
-    return 5 * max(_COLUMN_LEAST, slots // COLUMN_SHARE)
+def frequent_from(slots: int) -> int:
+    """The number of documents from which a term is better off as a column."""
+    return max(_COLUMN_LEAST, slots // COLUMN_SHARE)
+
+
+def _slots(data: bytes) -> int:
+    return (len(data) - 5) // 2
+
+
+def _extended(data: bytes, later: bytes, slots: int) -> bytes:
+    """A column of `slots`, from a column or nothing, and a list."""
+    parts = column(data, _slots(data)) if data else (b"", b"")
+    tfs, grades = [bytearray(part.ljust(slots, b"\0")) for part in parts]
+    for doc, tf, grade in zip(*unpack(later)) if later else ():
+        tfs[doc] = tf
+        grades[doc] = grade
+    total = (count(data) if data else 0) + len(later) // 5
+    return b"".join((tfs, grades, total.to_bytes(5, "little")))
 
 
 def long_ones(lists: Mapping[str, bytes], slots: int) -> list[str]:
     """The terms that have a column, or should get one, and perhaps a few more."""
-    least = min(_column_from(slots), 2 * slots)
+    least = min(5 * frequent_from(slots), 2 * slots)
     return list(compress(lists, map(least.__le__, map(len, lists.values()))))
 
 
-def commonest(lists: Mapping[str, bytes], least: int) -> list[str]:
-    """The terms in about this many documents or more, commonest first."""
+def longest_lists(lists: Mapping[str, bytes], least: int) -> list[str]:
+    """The terms in this many documents or more that have no column, commonest first."""
     terms = compress(lists, map((5 * least).__le__, map(len, lists.values())))
-    return sorted(terms, key=lambda term: -count(lists[term]))
+    return sorted([t for t in terms if not is_column(lists[t])], key=lambda t: -len(lists[t]))
 
 
 def perhaps_holding(lists: Mapping[str, bytes], docs: AbstractSet[int]) -> list[str]:
@@ -175,7 +186,7 @@ def without(data: bytes, dead: AbstractSet[int], span: tuple[int, int]) -> tuple
     """What is left without these documents, whose lowest and highest are `span`; and their tf."""
     if is_column(data):
         gone = [doc for doc in dead if data[doc]]
-        left, slots, edited = count(data) - len(gone), (len(data) - 5) // 2, bytearray(data)
+        left, slots, edited = count(data) - len(gone), _slots(data), bytearray(data)
         for doc in gone:
             edited[doc] = edited[slots + doc] = 0
         edited[-5:] = max(left, 0).to_bytes(5, "little")

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import codecs
 import sys
 from array import array
-from operator import attrgetter
 from typing import Sequence
 
-TERM_OVERHEAD = 330  # bytes of object headers and cache slots for one term, measured
+TERM_OVERHEAD = 340  # bytes of object headers and cache slots for one term, measured
 LANES_PART = 0.7  # of the cache; past it, terms that can do without lanes go without
 
-_UTF32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
+_UTF32 = codecs.lookup("utf-32-le" if sys.byteorder == "little" else "utf-32-be")
 
 
 class Term:
@@ -21,33 +21,38 @@ class Term:
     times faster than `bisect` halves a list. lanes.py explains `lanes` and `levels`.
     """
 
-    __slots__ = "column due keys lanes levels limit size tfs token top uses".split()
+    __slots__ = "column due idf keys lanes levels limit size state tfs token top used".split()
 
     def __init__(self, token: str, limit: float, top: int) -> None:
         self.token = token
+        self.idf = 0.0
+        self.state: object = None  # of the collection, in which that is its idf
         self.limit = limit  # the weight up to which its levels are bounds
         self.top = top  # no level is higher
-        self.due = -1  # after how many uses it gets lanes
-        self.column: Sequence[int] | None = None
+        self.due = 0  # on which use from now it gets lanes, if any
+        self.column: Sequence[int] = b""
         self.tfs: Sequence[int] = b""
         self.keys = ""
         self.levels = b""
-        self.lanes = self.uses = 0
+        self.lanes = 0
+        self.used = False  # since the cache last made room
         self.size = TERM_OVERHEAD
 
-    def __hash__(self) -> int:
-        return hash(self.token)
-
-    def __eq__(self, other: object) -> bool:  # a term may be made anew between two uses in a query
-        return isinstance(other, Term) and self.token == other.token
+    def weighing(self, idf: float, state: object) -> Term:
+        """A copy with another idf. This one may be in use in another thread."""
+        term = Term(self.token, self.limit, self.top)
+        term.column, term.keys, term.tfs, term.due = self.column, self.keys, self.tfs, self.due
+        term.levels, term.lanes, term.size = self.levels, self.lanes, self.size
+        term.idf, term.state = idf, state
+        return term
 
 
 def to_keys(docs: array[int]) -> str:
-    return str(docs, _UTF32, "surrogatepass")
+    return _UTF32.decode(docs, "surrogatepass")[0]
 
 
 def from_keys(keys: str) -> Sequence[int]:
-    return array("I", keys.encode(_UTF32, "surrogatepass"))
+    return array("I", _UTF32.encode(keys, "surrogatepass")[0])
 
 
 def scatter(docs: Sequence[int], values: bytes, slots: int) -> bytearray:
@@ -59,7 +64,7 @@ def scatter(docs: Sequence[int], values: bytes, slots: int) -> bytearray:
 
 
 class TermCache:
-    """Holds terms up to a budget in bytes, and then drops those that were used least.
+    """Holds terms up to a budget in bytes, and then drops those that were not used lately.
 
     It has no lock, so a fork cannot leave one held. A term is complete before it is put, and a
     dropped one stays valid for whoever holds it. A race can only miscount, until the next drop.
@@ -74,20 +79,25 @@ class TermCache:
         return self.in_lanes < self.budget * LANES_PART
 
     def put(self, term: Term) -> None:
-        if old := self.terms.get(term.token):
-            self._charge(old, -1)
+        if term.token in self.terms:
+            self.drop(term.token)
         self.terms[term.token] = term
-        self._charge(term, 1)
-        if self.used > self.budget:
-            terms = sorted(self.terms.copy().values(), key=attrgetter("uses"), reverse=True)
-            self.terms, self.used, self.in_lanes = {}, 0, 0
-            for term in terms:
-                if self.used + term.size <= self.budget * 0.8:
-                    term.uses //= 2
-                    self.terms[term.token] = term
-                    self._charge(term, 1)
-
-    def _charge(self, term: Term, sign: int) -> None:
-        self.used += sign * term.size
+        self.used += term.size
         if term.lanes:
-            self.in_lanes += sign * term.size
+            self.in_lanes += term.size
+        if self.used > self.budget:
+            self._make_room()
+
+    def drop(self, token: str) -> None:
+        if term := self.terms.pop(token, None):
+            self.used -= term.size
+            self.in_lanes -= term.size if term.lanes else 0
+
+    def _make_room(self) -> None:
+        """Keep those used since the last time, and of each kind first those with lanes."""
+        terms = sorted(self.terms.copy().values(), key=lambda t: (not t.used, not t.lanes))
+        self.terms, self.used, self.in_lanes = {}, 0, 0
+        for term in terms:
+            if self.used + term.size <= self.budget * 0.8:
+                term.used = False
+                self.put(term)

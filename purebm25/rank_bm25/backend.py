@@ -7,7 +7,8 @@ from typing import Any, Mapping, Sequence
 
 from ..engine import postings
 from ..engine.inverted import Inverted
-from ..engine.ranker import Ranker
+from ..engine.lanes import Lanes
+from ..engine.ranker import Plan, Ranker
 from ..engine.scoring import Scoring
 
 
@@ -18,6 +19,10 @@ class GivenIdfRanker(Ranker):
         self.highest = highest
         self.idfs: Mapping[Any, float] = {}
         super().__init__(inverted, scoring)
+
+    def _plan(self, lanes: Lanes, tokens: Sequence[str]) -> Plan:
+        self._state = object()  # so that no term keeps the idf it had for an earlier query
+        return super()._plan(lanes, tokens)
 
     def idf(self, df: int) -> float:
         return self.highest
