@@ -36,8 +36,8 @@ from .terms import Term, TermCache, from_keys, scatter, to_keys
 
 RARE_LEVEL = 34  # the level of one use of the rarest term in a document of mean length
 WEAK_LEVEL = 2.5  # a frequent term that cannot add this many units is slack
-LANES_SHARE = 90  # a term in fewer than one document of this many is quicker without lanes
-LANES_DUE = 70  # making lanes costs as much as adding a posting for one document of this many
+LANES_SHARE = 120  # a term in fewer than one document of this many is quicker without lanes
+LANES_DUE = 50  # making lanes costs as much as adding a posting for one document of this many
 MOST_SUMS = 3  # more of them, added up, would take too many lanes to 255
 MARGIN = 1 + 1e-9  # covers float rounding in the scores that the bounds are compared with
 CACHE_BASE = 3_000_000  # bytes
