@@ -23,7 +23,7 @@ averaged in pairs, rounding up, and the unit doubles.
 from __future__ import annotations
 
 from functools import reduce
-from math import sqrt
+from math import inf, sqrt
 from struct import pack
 from typing import Collection, Iterable, Iterator, List, Sequence
 
@@ -36,6 +36,7 @@ from .terms import Term, TermCache, from_keys, scatter, to_keys
 
 RARE_LEVEL = 34  # the level of one use of the rarest term in a document of mean length
 WEAK_LEVEL = 2.5  # a frequent term that cannot add this many units is slack
+FEW_LEVELS = 12  # with fewer, thousands of documents would share the highest
 LANES_SHARE = 120  # a term in fewer than one document of this many is quicker without lanes
 LANES_DUE = 50  # making lanes costs as much as adding a posting for one document of this many
 MOST_SUMS = 3  # more of them, added up, would take too many lanes to 255
@@ -106,7 +107,7 @@ class Lanes:
         data = self.segment.get(token)
         term = Term(token, limit, table[255])
         if data is None:
-            pass
+            term.top = 0
         elif is_dense:
             tfs, grades = postings.column(data, self.slots)
             if token in self.segment.large:
@@ -160,18 +161,18 @@ class Lanes:
         else:
             docs = set(from_keys("".join([term.keys for term in needed])))
             return among(docs, mask, self.slots)
-        zoom = 1.0
-        if not term.lanes and not term.keys and not any(t.lanes or t.keys for t in terms):
-            terms, zoom = self._magnified(terms)
+        zoom, is_all_needed = 1.0, len(needed) == len(terms)
+        if term.top < FEW_LEVELS and sum([inf if t.keys else t.top for t in terms]) < FEW_LEVELS:
+            terms, zoom = self._magnified([term for term in terms if term.column])
         offers = self._descending(terms, bar, mask, zoom)
-        return offers if len(needed) == len(terms) else _holding(needed, offers)
+        return offers if is_all_needed else _holding(needed, offers)
 
     def _magnified(self, terms: Sequence[Term]) -> tuple[list[Term], float]:
-        """Weak terms alone have no levels to go by, so all get those of a higher weight."""
-        zoom = 200 * self.scale.unit / self.scale.largest_part / sum([t.limit for t in terms])
-        magnified = []
+        """Weak terms alone have too few levels to go by, so all get those of a higher weight."""
+        total = sum([max(term.idf, 1e-9) for term in terms])
+        zoom, magnified = 200 * self.scale.unit / self.scale.largest_part / total, []
         for old in terms:
-            table, limit = self.scale.table(old.limit * zoom)
+            table, limit = self.scale.table(old.idf * zoom)
             magnified.append(Term(old.token, limit, table[255]))
             self._give_lanes(magnified[-1], self._grades(old).translate(table))
         return magnified, zoom

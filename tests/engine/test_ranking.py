@@ -101,6 +101,38 @@ class ExactTest(Case):
                 index.add(added)
                 docs += added
 
+    def test_terms_that_edits_make_frequent_or_rare_add_up_as_in_a_fresh_build(self):
+        random = Random(12)
+        shares = {f"m{n}": 0.04 + n / 400 for n in range(20)}  # on both sides of a column's
+
+        def document():
+            terms = [term for term, share in shares.items() if random.random() < share]
+            return ["pad"] * random.randrange(1, 30) + terms * random.randrange(1, 4)
+
+        docs = {at: document() for at in range(900)}
+        index, query = Index(docs), ["pad", *random.sample(list(shares), 20)]
+        for step in range(8):
+            self.assertEqual(index.search(query, 150), Index(docs).search(query, 150))
+            gone = [at for at, doc in docs.items() if query[1 + step] in doc][:20]
+            added = {1000 + 9 * step + n: query[-8:] * (1 + n % 3) + document() for n in range(9)}
+            index.remove(gone)
+            index.add(added)
+            docs = {at: doc for at, doc in {**docs, **added}.items() if at not in gone}
+
+    def test_common_terms_alone_leave_most_documents_unscored(self):
+        random = Random(13)
+        docs = [
+            ["the"] * random.randrange(1, 9) + ["was"] * (at % 2) + ["x"] * random.randrange(300)
+            for at in range(2000)
+        ]
+        index = Index(docs)
+        docs.append(["new"])
+        index.add(docs[-1:])
+        for query in (["the"], ["was"], ["the", "was"], ["the", "new"]):
+            asked = []
+            self.check(index, docs, query, (5,), where=lambda m, a=asked: not a.append(m))
+            self.assertLess(len(asked), 200, query)
+
     def test_huge_tf_and_a_whole_document_as_the_query(self):
         docs = random_corpus(Random(5), 100)
         docs[3:6] = [["t1"] * 70_000 + ["x"] * 255, ["t1"] * 254, ["x"] * 256 + ["t2"]]
