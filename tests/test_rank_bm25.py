@@ -98,6 +98,12 @@ class HooksTest(Case):
         expected = plain_scores(self.DOCS, self.QUERY, k1=1.5, b=0.75)
         self.assert_close(model.get_scores(self.QUERY) / 2.5, expected)
 
+    def test_an_idf_changed_between_queries_is_obeyed_by_the_top_n(self):
+        model = ours.BM25Okapi([["a"], ["b"], *[["c"]] * 30])
+        for first, second, best in ((2, 1, 0), (1, 2, 1), (2, 1, 0)):
+            model.idf.update(a=first, b=second)
+            self.assertEqual(model.get_top_n(["a", "b"], range(32), 1), [best])
+
     def test_counts_that_the_engine_cannot_hold_are_refused_by_name(self):
         model = ours.BM25Okapi([["a"]])
         model.doc_freqs = [{"a": 1.5}]

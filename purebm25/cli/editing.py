@@ -14,7 +14,7 @@ from ..storage.files import is_index
 from ..storage.locking import is_stream, turn
 from . import building, options
 from .selecting import mention_unknown, parse_where, resolve_id
-from .terminal import Progress, print_json, safe
+from .terminal import Progress, notice, print_json, safe
 
 
 def declare_index(parser: ArgumentParser) -> None:
@@ -84,6 +84,8 @@ def run_sync(args: Namespace) -> int:
     done = f"would have {done}" if args.dry_run else done
     summary = done if any(changes[5:8]) else "no change" if changes.stale else "up to date"
     print(f"{safe(args.words[0])}: {summary}; {changes.documents:,} in all")
+    if changes.stale:
+        notice("to read a stale file with other options, give them to `add INDEX FILE --replace`")
     return 0
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from fnmatch import fnmatchcase
 from typing import Any, Sequence
 
 from ..corpus.documents import Id
@@ -60,9 +59,13 @@ def _values(index: Index, key: str, value: str) -> list[Any]:
     """A value matches as typed, and as the number, truth value, date or paths that it spells."""
     if key == "path":
         glob = re.sub(r"^\./", "", clean_path(value))
-        paths = _all(index, key) if re.search(r"[*?[]", glob) else ()
+        paths = _all(index, key) if re.search("[*?]", glob) else ()
+        if not paths or glob in paths:
+            return [value, glob]
+        from ..readers.options import fits
+
         forms = glob, f"*/{glob}", glob.replace("**/", "")
-        return [value, glob, *[p for p in paths if any(fnmatchcase(str(p), f) for f in forms)]]
+        return [path for path in paths if any(fits(str(path), form) for form in forms)]
     if re.fullmatch(r"-?\d{1,99}(\.\d+)?", value):
         return [value, float(value) if "." in value else int(value)]
     if re.fullmatch(r"\d{4}-\d\d-\d\d", value):

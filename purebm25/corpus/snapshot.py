@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from functools import partial
-from itertools import chain
-from typing import Any, NamedTuple
+from itertools import chain, compress, repeat
+from operator import ne, sub
+from typing import Any, Iterator, NamedTuple
 
 from ..engine.inverted import Inverted
 from ..engine.lanes import Lanes
-from ..engine.masks import docs_in, mask_of
+from ..engine.masks import docs_in, flags_of, mask_of, spread
 from ..engine.ranker import Ranker
 from ..engine.scoring import Scoring
 from ..errors import blaming
@@ -42,6 +43,7 @@ class Snapshot:
         self._ranker: Ranker | None = None
         self._live: int | None = None
         self._order: list[int] | None = None
+        self._runs: list[slice] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         sources = self.sources and partial(str, self.sources())
@@ -80,6 +82,15 @@ class Snapshot:
         inverted = self.inverted
         ranks = [*inverted.base.ranks, *inverted.tail.ranks] if inverted.tail.ranks else None
         return sorted(docs_in(mask), key=(ranks or inverted.base.ranks).__getitem__)
+
+    def sample(self, mask: int, count: int) -> Iterator[int]:
+        """`spread` over the insertion order, so that it is the sample of a fresh build."""
+        order, flags = self.order(), flags_of(mask, self.slots)
+        if self._runs is None:  # of consecutive numbers, of which an edit makes only a few
+            is_start = map(ne, map(sub, order, [-2, *order]), repeat(1))
+            starts = [*compress(range(len(order)), is_start), len(order)]
+            self._runs = [slice(order[a], order[b - 1] + 1) for a, b in zip(starts, starts[1:])]
+        return map(order.__getitem__, spread(b"".join(map(flags.__getitem__, self._runs)), count))
 
     def texts(self, doc: int) -> list[str]:
         """The document's searched fields."""

@@ -44,9 +44,9 @@ def among(docs: Iterable[int], mask: int | None, slots: int) -> Iterable[int]:
     return docs if mask is None else filter(flags_of(mask, slots).__getitem__, docs)
 
 
-def spread(mask: int, count: int) -> Iterator[int]:
-    """All its documents, of which the first `count` or so come evenly from all over."""
-    flags = flags_of(mask)
+def spread(flags: bytes, count: int) -> Iterator[int]:
+    """All their documents, of which the first `count` or so come evenly from all over."""
+    flags = flags.rstrip(b"\0")
     width = len(flags) // max(1, count) + 1
     stretches = [(start, start + width) for start in range(0, len(flags), width)]
     while stretches:

@@ -50,8 +50,12 @@ def matches(path: str, glob: str) -> bool:
     path, glob = (normalize("NFC", text).replace("\\", "/").casefold() for text in (path, glob))
     glob = (glob[2:] if glob.startswith("./") else glob).strip("/")
     forms = {glob, glob.replace("**/", "")}  # which may stand for no folder at all
-    is_literal = f"/{glob}/" in f"/{path}/"  # [공지] is as often a name as a set of letters
-    return is_literal or any(fnmatchcase(f"/{path}/", f"*/{form}/*") for form in forms)
+    return any(fits(f"/{path}/", f"*/{form}/*") for form in forms)
+
+
+def fits(text: str, glob: str) -> bool:
+    """Only * and ? are special. [공지] is far more often a name than a set of letters."""
+    return fnmatchcase(text, glob.replace("[", "[[]"))
 
 
 def to_stderr(message: str) -> None:

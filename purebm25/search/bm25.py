@@ -9,7 +9,7 @@ from ..corpus.documents import Id
 from ..corpus.metadata import Metadata, copied
 from ..corpus.snapshot import Snapshot
 from .filters import Filter
-from .spellings import other_spellings
+from .spellings import bare_nouns, other_spellings
 
 Query = Union[str, Sequence[str]]
 
@@ -50,10 +50,20 @@ def terms_of(snapshot: Snapshot, query: Query) -> tuple[Sequence[str], AbstractS
         return query, _NO_HELPERS
     tokenizer = snapshot.settings.tokenizer
     terms, helpers = tokenizer.query(query), tokenizer.helpers(query)
-    if tokenizer.name == "auto" and len(query.split(None, KEYWORDS)) <= KEYWORDS:
+    if is_keywords(snapshot, query):
+        for alone in [noun[0] + "=" for noun in bare_nouns(snapshot, query)]:
+            if alone in terms:
+                terms.remove(alone)
         others = [term for _, group in other_spellings(snapshot, query) for term in group]
         terms, helpers = terms + [t for t in others if t not in terms], helpers - set(others)
     return terms, helpers
+
+
+def is_keywords(snapshot: Snapshot, text: str) -> bool:
+    """Whether the index is asked how to read its words."""
+    return (
+        snapshot.settings.tokenizer.name == "auto" and len(text.split(None, KEYWORDS)) <= KEYWORDS
+    )
 
 
 def check_query(snapshot: Snapshot, query: Query) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import chain
@@ -117,6 +118,8 @@ def _wanted(key: Any, given: Any) -> Any:
 def _scale_of(bound: Any) -> Callable[[Any], Any] | None:
     """What makes a value comparable with this bound."""
     scales = values.as_text, values.as_number
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", values.as_text(bound) or ""):
+        return values.as_day
     return next((scale for scale in scales if scale(bound) is not None), None)
 
 

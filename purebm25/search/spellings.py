@@ -42,6 +42,28 @@ def other_spellings(snapshot: Snapshot, text: str) -> Iterator[tuple[str, Sequen
             yield from ((word, found) for found in _of_one_word(snapshot, word, term))
 
 
+def bare_nouns(snapshot: Snapshot, text: str) -> list[str]:
+    """The words that only look like one syllable and a particle, as 회의 does beside 물의."""
+    words, ranker, nouns = (
+        re.findall("[가-힣]+|[^\\W가-힣]+", comparable(text)),
+        snapshot.ranker(),
+        [],
+    )
+    for word in words:
+        if not korean.is_doubtful(word) or ranker.weight(word) is None:
+            continue
+        if word == words[-1] and word[1] not in "이가":  # keywords seldom end in a particle
+            nouns.append(word)
+            continue
+        # A noun takes particles of its own, and a particle takes few.
+        ends = [end for end in "를을가이에와는은의" if word[1] + end not in korean.SUFFIXES]
+        inflected = re.compile(f"{word}[{''.join(ends)}]")
+        texts = [" ".join(snapshot.texts(doc)) for _, _, doc in ranker.top([word], READ // 2)]
+        if sum(bool(inflected.search(comparable(text))) for text in texts) * 5 >= len(texts):
+            nouns.append(word)
+    return nouns
+
+
 def _of_one_word(snapshot: Snapshot, word: str, term: str) -> Iterator[Sequence[str]]:
     ranker, word_terms = snapshot.ranker(), snapshot.settings.tokenizer.word_terms
     # A keyword shows no sign of its language. If the documents that hold it have beginnings, it is

@@ -96,6 +96,12 @@ def as_text(value: Any) -> str | None:
     return value.isoformat() if hasattr(value, "isoformat") else None
 
 
+def as_day(value: Any) -> str | None:
+    """`as_text` without any time of day, so that "up to the 30th" takes in all of the 30th."""
+    text = as_text(value)
+    return text[:10] if text and text[10:11] in "T " else text
+
+
 def values_of(value: Any, key: Any) -> tuple[Any, ...]:
     if type(value) is str:
         return (clean_path(value) if key == "path" else value,)

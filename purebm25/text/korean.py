@@ -97,13 +97,18 @@ def terms(word: str, in_sentence: bool = False) -> tuple[str, ...]:
     if word[1:] not in ("", "은", "는", "을", "를"):
         found += (word[:2],)  # 회의 and 지하는 only look like one syllable and a suffix
     # So that 물 ranks 물을 above 물리. A document's 정도 gets none, or 정의 would find it.
-    is_doubtful = word[1:] in NOUN_END_SIZES and word[1] not in "이가" and not in_sentence
-    return found if root in GRAMMATICAL or is_doubtful else (*found, root + "=")
+    may_be_noun = word[1:] in NOUN_END_SIZES and word[1] not in "이가" and not in_sentence
+    return found if root in GRAMMATICAL or may_be_noun else (*found, root + "=")
 
 
 def is_one_syllable(word: str) -> bool:
     """Whether it is surely one syllable and perhaps a suffix, as 책을 is and 회의 is not."""
     return word[1:2] in _CLEAR_STARTS and len(stem(word)) == 1
+
+
+def is_doubtful(word: str) -> bool:
+    """Whether it is a noun of two syllables or one and a particle, by its spelling alone."""
+    return len(word) == 2 and word[1] in NOUN_END_SIZES and len(stem(word)) == 1
 
 
 def sure_pairs(text: str) -> list[str]:

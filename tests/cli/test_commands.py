@@ -62,6 +62,18 @@ class SearchTest(Commands):
             self.cli("search", "--", "-tea", "-", stdin="pot\n\ntea")[1][:7], " 1. -:3"
         )
 
+    def test_brackets_in_a_path_or_a_glob_are_only_text(self):
+        notice = self.file("b/[공지] 안내.csv", "id,text\nn,one")
+        self.file("b/공 안내.csv", "id,text\nother,one")
+        for flags, expected in (
+            (("--where", "path=b/[공지]*"), ["n"]),
+            (("--where", f"path={notice}"), ["n"]),
+            (("--include", "[공지]*"), ["n"]),
+            (("--exclude", "[공지] 안내.csv"), ["other"]),
+        ):
+            out = self.cli("search", "one", os.path.dirname(notice), "--json", *flags)[1]
+            self.assertEqual([json.loads(line)["id"] for line in out.splitlines()], expected, flags)
+
     def test_the_flags_of_find(self):
         rows = "1,무선 키보드,가,900,2024-01-05\n"
         rows += "2,무료 키보드,나,12000,2023-12-31\n3,무선키보드,가,5000,2024-03-01"

@@ -73,6 +73,15 @@ class ExactTest(Case):
         for count in (3, 12, 60):
             self.check(index, docs, [term for doc in docs[:count] for term in doc])
 
+    def test_a_full_lane_stands_for_any_score(self):
+        docs = [["pad"] * 5 for _ in range(400)]
+        docs[:3] = [[f"r{n}" for n in range(size)] for size in (20, 30, 40)]
+        docs.append(docs[1] + ["last"])
+        index = Index(docs[:400], b=0)
+        index.add(docs[400:] + [["pad"]] * 9)  # the tail starts with the base's best to beat
+        docs[400:] += [["pad"]] * 9
+        self.check(index, docs, [*docs[1], "last"], (1, 2))
+
     def test_sums_of_frequent_terms_that_would_overflow_a_lane(self):
         random = Random(10)
         docs = [[f"f{n}" for n in range(40) if random.random() < 0.1] for _ in range(900)]

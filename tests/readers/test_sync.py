@@ -121,6 +121,21 @@ class SyncTest(InAFolder):
             (self.sync(forget="d").deleted, self.texts()), (["d/a.txt", "d/b.txt"], ["cup"])
         )
 
+    def test_an_empty_folder_on_another_device_is_an_unmounted_drive(self):
+        for name in os.listdir("d"):
+            os.remove(f"d/{name}")
+        real = os.stat
+
+        def elsewhere(path, **options):
+            mode, inode, device, *rest = real(path, **options)
+            moved = os.stat_result((mode, inode, device + 1, *rest))
+            return moved if os.path.basename(path) == "d" else real(path, **options)
+
+        with mock.patch("os.stat", elsewhere):
+            self.assertRaisesRegex(OSError, "nothing was changed", self.sync)
+        self.assertEqual(self.texts(), ["kettle", "pot"])
+        self.assertEqual((self.sync().deleted, self.texts()), (["d/a.txt", "d/b.txt"], []))
+
     def test_what_cannot_be_read_just_now_keeps_its_passages(self):
         self.file("d/sub/c.txt", "cup")
         self.sync()

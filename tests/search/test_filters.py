@@ -43,6 +43,14 @@ class WhereTest(Case):
         found = self.index.search_many(["tea", "tea"], where={"year": iter([2024])})
         self.assertEqual(list(map(ids, found)), [[1], [1]])
 
+    def test_a_day_as_a_bound_takes_in_all_its_hours(self):
+        values = ["2024-06-30 09:00", datetime.datetime(2024, 6, 30, 9), "2024-07-01 00:00"]
+        index = Index([{"text": "", "v": value} for value in values])
+        for day in ("2024-06-30", datetime.date(2024, 6, 30)):
+            for bound, expected in (("lte", [0, 1]), ("gt", [2]), ("gte", [0, 1, 2]), ("lt", [])):
+                self.assertEqual(index.select({"v": {bound: day}}), expected)
+        self.assertEqual(index.select({"v": {"lt": "2024-06-30 09:01"}}), [0])
+
     def test_ranges_compare_dates_with_their_text_and_numbers_with_theirs(self):
         values = [datetime.date(2024, 6, 30), "2024-07-01", "12,000", "900", 950.5, None, {}]
         index = Index([{"text": "", "v": value} for value in values])

@@ -111,6 +111,30 @@ class WordsTest(Case):
             with self.subTest(query=query, text=text):
                 self.assertEqual(len(Index([text]).find(query, match="all", fuzzy=False)), is_held)
 
+    def test_a_noun_that_ends_like_a_particle_is_not_its_first_syllable(self):
+        texts = [
+            "3회 이상 일정",
+            "주간회의를 여는 일정",
+            "서울에서 온 손님",
+            "온도 조절",
+            "32평 아파트",
+        ]
+        index = Index([*texts, "평가를 받다", "물을 끓인다", "물이 차다", "책을 샀다"])
+        for query, expected in (
+            ("회의", [1]),
+            ("온도", [3]),
+            ("평가", [5]),
+            ("물이", [7, 6]),
+            ("책도", [8]),
+        ):
+            self.assertEqual(ids(index.find(query)), expected, query)
+            self.assertEqual(ids(index.search(query)), expected, query)
+        self.assertEqual(ids(index.find("회의 일정", match="all")), [1])
+        self.assertEqual(ids(index.find("일정 -회의", syntax=True)), [0])
+        self.assertEqual(ids(index.find("책의 샀다", match="all")), [8])
+        wider = index.with_params(synonyms={"회의": "손님"})
+        self.assertEqual(sorted(ids(wider.find("회의"))), [1, 2])
+
     def test_a_word_that_no_document_holds_is_searched_by_its_parts(self):
         index = Index(["연차 규정", "신청 방법", "신발 연습"])
         results = index.find("연차신청")

@@ -135,8 +135,15 @@ class TyposTest(Case):
             "mchnicl",
             "노트필기",
             "shoesladder",
+            "laddar2",
+            "laddar@example.com",
         ):
             self.assertEqual(index.find(typed).corrected, {}, typed)
+
+    def test_a_word_whose_parts_are_all_there_is_no_slip(self):
+        self.assertEqual(Index(["연차신정"]).find("연차신청").corrected, {"연차신청": "연차신정"})
+        self.assertEqual(Index(["연차신정", "연차", "청소"]).find("연차청소").corrected, {})
+        self.assertEqual(Index(["handbooks", "hard", "books"]).find("hardbooks").corrected, {})
 
     def test_the_commoner_word_wins_a_tie(self):
         for common, rare in (("batter", "better"), ("better", "batter")):
@@ -169,6 +176,24 @@ class SuggestTest(Case):
         self.assertEqual(index.suggest("KE", k=1), ["keyboard"])
         self.assertEqual(index.suggest("red k"), ["red key", "red keyboard"])
         self.assertEqual([index.suggest(text) for text in ("", "red ", "zz")], [[], [], []])
+
+    def test_after_edits_the_sample_of_words_is_that_of_a_fresh_build(self):
+        random = Random(1)
+        words = ["ke" + a + b for a in "bcdfg" for b in "klmnp"]
+        docs = {n: " ".join(random.sample(words, 2)) for n in range(400)}
+        index = Index(docs)
+        for step in range(6):
+            changed = {n: random.choice(words) for n in random.sample(list(docs), 30)}
+            gone = random.sample(list(docs), 10)
+            index.update(changed)
+            index.remove(gone)
+            docs = {n: text for n, text in {**docs, **changed}.items() if n not in gone}
+            if step == 4:
+                index.reorder(list(docs)[::-1])
+                docs = {n: docs[n] for n in list(docs)[::-1]}
+            fresh = Index(docs)
+            self.assertEqual(index.suggest("ke", 9), fresh.suggest("ke", 9))
+            self.assertEqual(index.find("ke", prefix=True)[:9], fresh.find("ke", prefix=True)[:9])
 
     def test_no_word_comes_from_a_removed_or_hidden_document(self):
         secret = {"id": "s", "text": "takeover running 인수합병", "open": False}

@@ -38,6 +38,12 @@ class DamageTest(Case):
                 self.assertRaisesRegex(IndexFileError, "damaged|not a purebm25", loaded, flipped)
             self.assertRaisesRegex(IndexFileError, "past its end", loaded, data + b"x")
 
+    def test_damage_that_leaves_the_directory_readable(self):
+        data = saved(Index(["red"]))
+        self.assertIn(b'": ', data[:200])
+        damaged = data.replace(b'": ', b'":\t', 1)
+        self.assertRaisesRegex(IndexFileError, "directory fails the checksum", loaded, damaged)
+
     def test_a_newer_format(self):
         with mock.patch.object(container, "FORMAT", 3):
             data = saved(Index())

@@ -10,6 +10,7 @@ import sys
 import unittest
 import uuid
 from binascii import crc32
+from unicodedata import unidata_version
 from unittest import mock
 
 from purebm25 import Index, IndexFileError, Tokenizer
@@ -148,6 +149,8 @@ class TokenizerIdentityTest(Case):
 
     def test_each_tokenizer_has_a_revision_and_a_unicode_version_of_its_own(self):
         files = [saved(Index(["tea"], tokenizer=name)) for name in ("auto", "word")]
+        for data in files:
+            self.assertIn(unidata_version.encode(), data)
         for patch in (
             mock.patch.dict(tokenizer.REVISIONS, auto=99),
             mock.patch.object(tokenizer.Auto, "version", "99.0"),

@@ -10,6 +10,8 @@ from typing import Any, Callable, Iterable
 from ...corpus.snapshot import Snapshot
 from ...engine.masks import docs_in, mask_of, size_of
 from ...text.words import Reading, Word, words_of
+from ..bm25 import is_keywords
+from ..spellings import bare_nouns
 
 
 class Holdings:
@@ -43,9 +45,15 @@ class Holdings:
     def of(self, word: Word) -> int:
         return self._kept(word, lambda: reduce(or_, map(self.fitting, word.readings), 0))
 
+    def words_of(self, text: str) -> list[Word]:
+        nouns = bare_nouns(self.snapshot, text) if is_keywords(self.snapshot, text) else ()
+        words = words_of(self.snapshot.settings.tokenizer, text)
+        # Such a word's first reading is that of its one syllable.
+        return [w._replace(readings=w.readings[1:]) if w.text in nouns else w for w in words]
+
     def of_text(self, text: str) -> int:
         """The documents that hold every word of it."""
-        words = words_of(self.snapshot.settings.tokenizer, text)
+        words = self.words_of(text)
         mask = -1 if words else 0
         for word in words:
             mask &= self.of(word) if mask else 0

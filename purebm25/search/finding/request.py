@@ -13,7 +13,7 @@ from unicodedata import normalize
 from ...corpus.snapshot import Snapshot
 from ...text.characters import fold_case
 from ...text.tokenizer import strings
-from ...text.words import Word, each_of, words_of
+from ...text.words import Word, each_of
 from ..bm25 import KEYWORDS, check_query, terms_of, whole_number
 from ..filters import make_filter
 from ..spellings import other_spellings
@@ -150,7 +150,7 @@ class _Query:
 
     def _words_of(self, text: str) -> list[Word]:
         tokenizer = self.snapshot.settings.tokenizer
-        words = words_of(tokenizer, text)
+        words = self.holdings.words_of(text)
         if len(words) > MAX_WORDS:
             raise ValueError(
                 f"the query has over {MAX_WORDS:,} different words; `search` takes more"

@@ -11,7 +11,6 @@ from collections import Counter
 from typing import Iterator, Pattern
 
 from ...corpus.snapshot import Snapshot
-from ...engine.masks import spread
 from ...text import hangul, korean
 from ...text.phrases import comparable
 from ..filters import Filter
@@ -43,7 +42,7 @@ class Written:
     def texts(self, mask: int, limit: int) -> Iterator[tuple[int, str]]:
         """Of at most `limit` of these documents that the filter allows, from all over the index."""
         test = self.only.test
-        for doc in spread(self.visible(mask), limit):
+        for doc in self.snapshot.sample(self.visible(mask), limit):
             if not limit:
                 break
             if test is None or test(doc):
