@@ -12,6 +12,7 @@ from .options import typed_text
 from .terminal import notice
 
 _BOUNDS = {">": "gt", ">=": "gte", "<": "lt", "<=": "lte"}
+_YEAR_LAST = r"\d\d?[-./]\d\d?[-./]\d{4}\b"
 
 
 def parse_where(index: Index, pairs: Sequence[str] | None) -> dict[str, Any] | None:
@@ -30,12 +31,8 @@ def parse_where(index: Index, pairs: Sequence[str] | None) -> dict[str, Any] | N
             )
         if sign == "=":
             wanted += _values(index, key, value)
-        else:  # 2024 is a number beside prices, and text beside dates
-            number = as_number(value)
-            is_number = number is not None and any(
-                as_number(v) is not None for v in _all(index, key)
-            )
-            wanted[_BOUNDS[sign]] = number if is_number else value
+        else:
+            wanted[_BOUNDS[sign]] = _bound(index, key, value)
     return where or None
 
 
@@ -71,6 +68,19 @@ def _values(index: Index, key: str, value: str) -> list[Any]:
     if re.fullmatch(r"\d{4}-\d\d-\d\d", value):
         return [value, *[day for day in _all(index, key) if str(day) == value]]
     return [value, value.lower() == "true"] if value.lower() in ("true", "false") else [value]
+
+
+def _bound(index: Index, key: str, value: str) -> Any:
+    """2024 is a number beside prices, and text beside dates."""
+    held, number = _all(index, key), as_number(value)
+    if number is not None and any(as_number(v) is not None for v in held):
+        return number
+    if unclear := next(filter(re.compile(_YEAR_LAST).match, map(str, held)), None):
+        raise ValueError(
+            f"--where cannot tell the day from the month in {unclear!r} of {key!r}; "
+            "save the dates with the year first"
+        )
+    return value
 
 
 def _all(index: Index, key: str) -> list[Any]:

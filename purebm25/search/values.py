@@ -19,6 +19,7 @@ T = TypeVar("T")
 KEPT = 32  # things of one kind, on one shelf
 
 _NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?")
+_DATE = r"(\d{4})[-./년] ?(\d\d?)(?:[-./월] ?(\d\d?)(?!\d)[.일]?|월?$)"  # 2024. 1. 5. and the like
 
 
 def kept(shelf: Shelf, kind: str, key: Any, make: Callable[[], T]) -> T:
@@ -92,7 +93,10 @@ def as_number(value: Any) -> Any:
 def as_text(value: Any) -> str | None:
     """Text, or a date in the ISO form that sorts as dates do; or else None."""
     if isinstance(value, str):
-        return value
+        date = re.match(_DATE, value) if value[4:5] in "-./년" and value[:4].isdigit() else None
+        if not date:
+            return value
+        return "-".join([part.zfill(2) for part in date.groups() if part]) + value[date.end() :]
     return value.isoformat() if hasattr(value, "isoformat") else None
 
 

@@ -74,6 +74,11 @@ class SearchTest(Commands):
             out = self.cli("search", "one", os.path.dirname(notice), "--json", *flags)[1]
             self.assertEqual([json.loads(line)["id"] for line in out.splitlines()], expected, flags)
 
+    def test_a_range_over_dates_with_the_year_last_is_refused(self):
+        table = self.file("t.csv", "text,date\none,01/02/2024")
+        status, _, err = self.cli("search", "one", table, "--where", "date>=2024-02")
+        self.assertEqual((status, "'01/02/2024'" in err), (2, True))
+
     def test_the_flags_of_find(self):
         rows = "1,무선 키보드,가,900,2024-01-05\n"
         rows += "2,무료 키보드,나,12000,2023-12-31\n3,무선키보드,가,5000,2024-03-01"

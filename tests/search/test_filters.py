@@ -43,6 +43,13 @@ class WhereTest(Case):
         found = self.index.search_many(["tea", "tea"], where={"year": iter([2024])})
         self.assertEqual(list(map(ids, found)), [[1], [1]])
 
+    def test_dates_with_the_year_first_compare_and_sort_however_they_are_written(self):
+        values = ["2024. 10. 5.", "2024/02/01", "2024년 1월 31일", "2024.3.1 09:00", "2024-02-02"]
+        index = Index([{"text": "", "v": value} for value in values])
+        self.assertEqual(index.select({"v": {"gte": "2024-02", "lte": "2024-03-01"}}), [1, 3, 4])
+        self.assertEqual(index.select({"v": {"lt": "2024/2"}}), [2])
+        self.assertEqual(ids(index.find("").sorted_by("v")), [2, 1, 4, 3, 0])
+
     def test_a_day_as_a_bound_takes_in_all_its_hours(self):
         values = ["2024-06-30 09:00", datetime.datetime(2024, 6, 30, 9), "2024-07-01 00:00"]
         index = Index([{"text": "", "v": value} for value in values])
