@@ -16,7 +16,7 @@ That is also why levels outlive an edit: they stay bounds while the mean length 
 weight are no higher than those they were made for.
 
 No overflow is lost. Terms go into one sum only while their highest levels total at most 255, and
-where two sums are added, a lane that overflows is set to 255. More sums than that are first
+where two sums are added, a lane that overflows is set to 255. If many would, the sums are first
 averaged in pairs, rounding up, and the unit doubles.
 """
 
@@ -39,7 +39,8 @@ WEAK_LEVEL = 2.5  # a frequent term that cannot add this many units is slack
 FEW_LEVELS = 12  # with fewer, thousands of documents would share the highest
 LANES_SHARE = 120  # a term in fewer than one document of this many is quicker without lanes
 LANES_DUE = 50  # making lanes costs as much as adding a posting for one document of this many
-MOST_SUMS = 3  # more of them, added up, would take too many lanes to 255
+MOST_SUMS = 3  # more are sure to fill many lanes
+MOST_FULL = 16  # lanes at 255, each of which must be scored
 MARGIN = 1 + 1e-9  # covers float rounding in the scores that the bounds are compared with
 CACHE_BASE = 3_000_000  # bytes
 CACHE_PER_BYTE = 2  # of postings
@@ -237,13 +238,15 @@ class Lanes:
         sums.append(total)
 
         halve, halvings = _BYTES, 0
-        # Many terms would fill many lanes to 255, so they call for a coarser unit.
-        while len(sums) > MOST_SUMS or rare_tops >> halvings > 4096:
+        while True:  # until the unit is so coarse that few lanes fill up
+            if len(sums) <= MOST_SUMS and rare_tops >> halvings <= 4096:
+                total = reduce(self._capped_sum, sums)
+                lanes = bytearray(total.to_bytes(self.slots, "little") if total else self.slots)
+                if len(sums) == 1 or 255 not in lanes or lanes.count(255) <= MOST_FULL:
+                    break
             sums = list(map(self._mean, sums[::2], [*sums[1::2], 0]))
             halve, halvings = halve.translate(_HALVED), halvings + 1
-        total = reduce(self._capped_sum, sums)
 
-        lanes = bytearray(total.to_bytes(self.slots, "little") if total else self.slots)
         levels = b"".join(rare_levels)
         if halvings:
             levels = levels.translate(halve)

@@ -260,7 +260,15 @@ class Ranker:
         scores, parts = [0.0] * len(segment.lengths), self._all_parts[id(segment)]
         rows = Counter(tokens).items() if len(tokens) > MERGE_ABOVE else zip(tokens, repeat(1))
         for token, count in sorted(rows, key=lambda row: self.df(row[0]) < self._dense_from):
-            if idf := (self.weight(token) or 0.0) * count:
+            idf, data = (self.weight(token) or 0.0) * count, segment.get(token)
+            if not idf or not data:
+                continue
+            if postings.count(data) * 3 > len(scores):  # quicker than picking out its documents
+                tfs = segment.true_tfs(
+                    token, range(len(scores)), postings.column(data, len(scores))[0]
+                )
+                scores = [score + idf * part[tf] for score, part, tf in zip(scores, parts, tfs)]
+            else:
                 for doc, tf in zip(*segment.read(token)):
                     scores[doc] += idf * parts[doc][tf]
         return scores

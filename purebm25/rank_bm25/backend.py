@@ -21,7 +21,9 @@ class GivenIdfRanker(Ranker):
         super().__init__(inverted, scoring)
 
     def _plan(self, lanes: Lanes, tokens: Sequence[str]) -> Plan:
-        self._state = object()  # so that no term keeps the idf it had for an earlier query
+        for term in map(lanes.cache.terms.get, tokens):
+            if term and term.idf != self.idfs.get(term.token):  # the caller has changed it
+                term.state = None
         return super()._plan(lanes, tokens)
 
     def idf(self, df: int) -> float:

@@ -90,6 +90,14 @@ class ExactTest(Case):
         for size in range(8, 41, 4):
             self.check(index, docs, [f"f{n}" for n in range(size)], (1, 3))
 
+    def test_sums_that_would_fill_many_lanes_leave_most_documents_unscored(self):
+        random, query = Random(14), [f"f{n}" for n in range(24)]
+        docs = [query * random.randint(1, 4) + ["x"] * random.randrange(200) for _ in range(200)]
+        docs += [["x"] * 100] * 2400
+        asked = []
+        self.check(Index(docs), docs, query, (3,), where=lambda m: not asked.append(m))
+        self.assertLess(len(asked), 60)
+
     def test_a_grade_bounds_every_tf_and_length_that_gets_it(self):
         for length in (*range(1, 300), 1023, 1024, 5000, 10**6):
             for tf in range(1, min(length, 255) + 1):
