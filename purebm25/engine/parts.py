@@ -22,7 +22,10 @@ class AnyTf(Dict[int, float]):
         return part
 
 
-class Parts(Dict[int, Union[List[float], AnyTf]]):
+Table = Union[List[float], AnyTf]
+
+
+class Parts(Dict[int, Table]):
     """A table for each length. A list is quicker to look into, until a tf runs past its end."""
 
     __slots__ = ("mean_length", "scoring")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
+from contextlib import suppress
 from heapq import heapify, heappushpop
 from itertools import filterfalse, islice, repeat
 from math import inf
@@ -13,7 +14,7 @@ from . import postings
 from .inverted import Inverted
 from .lanes import Bar, Lanes, Scale
 from .masks import among, mask_of, nonzero
-from .parts import AnyTf, Parts
+from .parts import AnyTf, Parts, Table
 from .scoring import Scoring
 from .segment import Segment
 from .terms import Term
@@ -49,7 +50,7 @@ class Ranker:
         self._dfs: dict[str, int] = {}
         self._idfs: dict[int, float] = {}  # by df
         self._parts = Parts(scoring, self.mean_length)
-        self._all_parts: dict[int, list[AnyTf]] = {}  # for each document, by `id` of the segment
+        self._all_parts: dict[int, list[Table]] = {}  # for each document, by `id` of the segment
 
         # Between them these two idfs are the largest, since okapi may lift the commonest terms.
         needs = scoring, self.mean_length, max(self.idf(1), self.idf(size), 1e-3) if size else 1.0
@@ -228,7 +229,7 @@ class Ranker:
         """Score the documents into `best`, and keep `bar` at the k-th score."""
         lengths, ranks, parts = segment.lengths, segment.ranks, self._parts
         for doc in docs:
-            key, part = chr(doc), parts[lengths[doc]]
+            key, part = chr(doc), parts.get(lengths[doc]) or parts[lengths[doc]]
             while True:
                 score = 0.0
                 try:
@@ -254,23 +255,27 @@ class Ranker:
             bar[0] = best[0][0]
 
     def _score_all(self, segment: Segment, tokens: Sequence[str]) -> list[float]:
+        lengths, slots = segment.lengths, len(segment.lengths)
         if id(segment) not in self._all_parts:
-            by_length = {length: self._parts.endless(length) for length in set(segment.lengths)}
-            self._all_parts[id(segment)] = list(map(by_length.__getitem__, segment.lengths))
-        scores, parts = [0.0] * len(segment.lengths), self._all_parts[id(segment)]
+            self._all_parts[id(segment)] = list(map(self._parts.__getitem__, lengths))
+        scores, parts = [0.0] * slots, self._all_parts[id(segment)]
         rows = Counter(tokens).items() if len(tokens) > MERGE_ABOVE else zip(tokens, repeat(1))
         for token, count in sorted(rows, key=lambda row: self.df(row[0]) < self._dense_from):
             idf, data = (self.weight(token) or 0.0) * count, segment.get(token)
             if not idf or not data:
                 continue
-            if postings.count(data) * 3 > len(scores):  # quicker than picking out its documents
-                tfs = segment.true_tfs(
-                    token, range(len(scores)), postings.column(data, len(scores))[0]
-                )
-                scores = [score + idf * part[tf] for score, part, tf in zip(scores, parts, tfs)]
-            else:
-                for doc, tf in zip(*segment.read(token)):
-                    scores[doc] += idf * parts[doc][tf]
+            if postings.count(data) * 4 > slots:  # quicker than picking out its documents
+                tfs = segment.true_tfs(token, range(slots), postings.column(data, slots)[0])
+                with suppress(IndexError):  # the loop below mends a table that is too short
+                    scores = [score + idf * part[tf] for score, part, tf in zip(scores, parts, tfs)]
+                    continue
+            for doc, tf in zip(*segment.read(token)):
+                try:
+                    part = parts[doc][tf]
+                except IndexError:
+                    parts[doc] = self._parts.endless(lengths[doc])
+                    part = parts[doc][tf]
+                scores[doc] += idf * part
         return scores
 
 

@@ -35,12 +35,11 @@ def search(snapshot: Snapshot, query: Query, k: int, only: Filter) -> list[Hit]:
 
 
 def hits_of(snapshot: Snapshot, ranked: Sequence[tuple[float, int, int]]) -> list[Hit]:
-    get = snapshot.records.get
-    return [
-        _new_tuple(Hit, (doc_id, score, text, copied(metadata) if metadata else {}))
-        for score, _, doc in ranked
-        for doc_id, text, metadata in [get(doc)]
-    ]
+    records, hits = snapshot.records, []
+    for score, _, doc in ranked:
+        doc_id, text, metadata = records.get(doc)
+        hits.append(_new_tuple(Hit, (doc_id, score, text, copied(metadata) if metadata else {})))
+    return hits
 
 
 def terms_of(snapshot: Snapshot, query: Query) -> tuple[Sequence[str], AbstractSet[str]]:
