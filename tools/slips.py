@@ -65,7 +65,7 @@ def no_answer(collection: Collection, limit: int | None) -> list[list[float]]:
                 for texts in asked.values()
             ],
         ]
-        for share in (0.3, 0.35, 0.4, 0.45, 0.5, 0.6)
+        for share in (0.4, 0.5, 0.55, 0.575, 0.6, 0.7)
     ]
 
 

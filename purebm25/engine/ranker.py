@@ -24,7 +24,7 @@ LANES_TERMS = 4096  # in a longer query, the rounded-up levels bound too loosely
 LANES_SLOTS = sys.maxunicode  # the fast path needs a character for each document
 DFS_KEPT = 30_000
 WARM_SHARE = 400  # `warm_up` passes over a term in fewer than one document of this many
-WARM_PER_BYTE = 0.38  # of postings, that it may spend
+WARM_PER_BYTE = 0.34  # of postings, that it may spend
 WARM_MOST = 16_000_000  # bytes; a large index gains little for the memory
 
 Ranked = Tuple[float, int, int]  # a score, minus the document's rank, and the document

@@ -15,6 +15,7 @@ from ..errors import blaming, damaged
 from .codec import from_json, from_numbers, from_text, from_texts, to_json, to_numbers, to_texts
 
 TERMS_IN_ROW = 128
+ROWS_READ = 2048  # at a time, so that a table is not held twice
 ROWS_KEPT = 4096  # decoded, of each column
 
 _MARK = b"\xff"  # which no UTF-8 has
@@ -39,9 +40,15 @@ class Table:
         return self.data[start:end]  # type: ignore[no-any-return]
 
     def rows(self) -> list[bytes]:
+        rows: list[bytes] = []
         with blaming(self.file):
             offsets = to_numbers("Q", self._offsets[:])
-            return list(map(BytesIO(self.data[:]).read, map(sub, offsets[1:], offsets)))
+            for at in range(0, self.size, ROWS_READ):
+                ends = offsets[at : at + ROWS_READ + 1]
+                if ends[0] > ends[-1]:
+                    raise ValueError("rows run backwards")
+                rows += map(BytesIO(self.data[ends[0] : ends[-1]]).read, map(sub, ends[1:], ends))
+        return rows
 
 
 class Column(Sequence[Any]):
