@@ -208,6 +208,17 @@ class SecondStageTest(Case):
             "title", [*others, {"title": "일본", "text": "동아시아의 섬나라"}], "일본"
         )
 
+    def test_a_shared_title_counts_as_far_as_it_makes_up_the_query(self):
+        passages = [{"title": "leave", "text": text} for text in ("by email", "by form")]
+        others = [{"title": "card", "text": "a lost card"}, {"text": "leave lost property here"}]
+        index = Index([*passages, *others])
+
+        def title(query, doc_id):
+            return index.find(query).signals(doc_id)["title"][0]
+
+        self.assertEqual((title("leave", 0), title("lost card property", 2)), (1, 1))
+        self.assertTrue(0 < title("leave lost property", 0) < 0.2)
+
     def test_sentence_and_neighbours(self):
         self.assert_lifts(
             "sentence", ["red one two. three four car", "red one two three four car."], "red car"

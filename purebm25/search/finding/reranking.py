@@ -56,19 +56,22 @@ def signals_of(
     idfs = {term: idf for term, idf in idfs.items() if term in rarest}
     if not idfs or not hits or hits[0][0] <= 0:
         return [Signals(0.0, 0.0, 0.0, 0.0)] * len(hits)
-    rows, texts, total = [], [], sum(idfs.values())
-    for doc, tfs in zip(docs, zip(*[ranker.tfs(term, docs) for term in idfs])):
+    titles, texts = zip(*[_read(snapshot, doc) for doc in docs])
+    rows, total, sharing = [], sum(idfs.values()), Counter(titles)
+    columns = [ranker.tfs(term, docs) for term in idfs]
+    for doc, title, text, *tfs in zip(docs, titles, texts, *columns):
         held = {term: tf for term, tf in zip(idfs, tfs) if tf}
-        title, text = _read(snapshot, doc)
         title_idfs = {term: max(ranker.weight(term) or 0, 1e-6) for term in title}
+        asked = sum([idf for term, idf in title_idfs.items() if term in counts])
+        # A heading over many passages picks out none, unless the query is little but that heading.
+        if sharing[title] > 1:
+            asked *= min(1.0, asked / total)
         places = {term: _places(term, text) for term in held}
         factor = _TOPICAL.length_factor(snapshot.inverted.length_of(doc), ranker.mean_length)
         parts = _TOPICAL.tf_parts(held.values(), factor)
-        texts.append(text)
         rows.append(
             Signals(
-                sum([title_idfs[t] for t in title_idfs if t in counts])
-                / (sum(title_idfs.values()) or 1),
+                asked / (sum(title_idfs.values()) or 1),
                 _best_sentence(text, places, title_idfs, idfs) / total,
                 _neighbours(places, idfs) / total,
                 sum([counts[term] * idfs[term] * part for term, part in zip(held, parts)]),
@@ -93,13 +96,13 @@ def _ramp(value: float, low: float, high: float) -> float:
     return min(1.0, max(0.0, (value - low) / (high - low)))
 
 
-def _read(snapshot: Snapshot, doc: int) -> tuple[list[str], str]:
+def _read(snapshot: Snapshot, doc: int) -> tuple[tuple[str, ...], str]:
     """The title's terms, and the text as terms are spelled."""
     _, text, metadata = snapshot.records.get(doc)
     is_titled = text is not None and "title" in snapshot.settings.fields
     title = " ".join(pieces_of(metadata.get("title")))[:300] if is_titled else ""
     text = comparable(f"{(text or '')[:MAX_TEXT]}\n{title}")
-    terms = snapshot.settings.tokenizer(title) if title else []
+    terms = tuple(snapshot.settings.tokenizer(title)) if title else ()
     return terms, fold_kana(text) if _KATAKANA.search(text) else text
 
 
@@ -143,7 +146,7 @@ def _neighbours(places: dict[str, list[int]], idfs: dict[str, float]) -> float:
     return found
 
 
-def _likeness(texts: list[str], leaders: list[int]) -> list[float]:
+def _likeness(texts: Sequence[str], leaders: list[int]) -> list[float]:
     """By the beginnings of words, which stand in for stems in any language."""
     words = [{w[:6] for w in _WORD.findall(text[:2000]) if w not in STOP_WORDS} for text in texts]
     sums = []
