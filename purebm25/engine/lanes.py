@@ -39,6 +39,7 @@ WEAK_LEVEL = 2.5  # a frequent term that cannot add this many units is slack
 FEW_LEVELS = 12  # with fewer, thousands of documents would share the highest
 LANES_SHARE = 120  # a term in fewer than one document of this many is quicker without lanes
 LANES_DUE = 50  # making lanes costs as much as adding a posting for one document of this many
+LANES_SETUP = 3000  # and a fixed cost besides, as of this many more documents
 MOST_SUMS = 3  # more are sure to fill many lanes
 MOST_FULL = 16  # lanes at 255, each of which must be scored
 MARGIN = 1 + 1e-9  # covers float rounding in the scores that the bounds are compared with
@@ -128,7 +129,7 @@ class Lanes:
                 term.tfs = self.segment.true_tfs(token, docs, tfs)
             term.size += len(docs) * (4 if self.slots < 0x10000 else 6)
             if len(docs) * LANES_SHARE > self.slots:
-                term.due = (self.slots + 3000) // (len(docs) * LANES_DUE) + 1
+                term.due = (self.slots + LANES_SETUP) // (len(docs) * LANES_DUE) + 1
         return term
 
     def promote(self, term: Term) -> None:

@@ -38,5 +38,10 @@ class Parts(Dict[int, Table]):
         table = self[length] = [0.0, *self.scoring.tf_parts(_USUAL_TFS[:length], factor)]
         return table
 
-    def endless(self, length: int) -> AnyTf:
-        return AnyTf(self.scoring, self.scoring.length_factor(length, self.mean_length))
+    def widened(self, length: int) -> AnyTf:
+        """The table for this length, which from now on takes any tf."""
+        table = self.get(length)
+        if not isinstance(table, AnyTf):
+            factor = self.scoring.length_factor(length, self.mean_length)
+            table = self[length] = AnyTf(self.scoring, factor)
+        return table

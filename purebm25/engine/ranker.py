@@ -71,7 +71,7 @@ class Ranker:
         for token in postings.longest_lists(lists, lanes.slots // WARM_SHARE + 2):
             if lanes.cache.used > room or lanes.slots > LANES_SLOTS:
                 break
-            self._term(lanes, token, self._state)
+            self._term(lanes, token)
 
     def df(self, token: str) -> int:
         df = self._dfs.get(token)
@@ -147,8 +147,8 @@ class Ranker:
 
     def tfs(self, token: str, docs: Sequence[int]) -> list[int]:
         """Its tf in each of these documents."""
-        weight, found = self.weight(token), dict.fromkeys(docs, 0)
-        for first, segment, lanes in self._segments if weight is not None else ():
+        found = dict.fromkeys(docs, 0)
+        for first, segment, lanes in self._segments if self.weight(token) is not None else ():
             local = [doc - first for doc in docs if 0 <= doc - first < lanes.slots]
             if lanes.slots > LANES_SLOTS:
                 tfs = dict(zip(*segment.read(token)))
@@ -190,7 +190,7 @@ class Ranker:
         for token in counts or tokens:
             term = cached(token)
             if term is None or term.state is not state:
-                term = self._term(lanes, token, state)
+                term = self._term(lanes, token)
                 if term is None:
                     continue
             term.used = True
@@ -209,11 +209,11 @@ class Ranker:
             terms = [term for term in terms for _ in range(counts[term.token])]
         return terms, dense, sparse
 
-    def _term(self, lanes: Lanes, token: str, state: object) -> Term | None:
+    def _term(self, lanes: Lanes, token: str) -> Term | None:
         idf = self.weight(token)
         if idf is None:
             return None
-        return lanes.term(token, idf, self.df(token) >= self._dense_from, state)
+        return lanes.term(token, idf, self.df(token) >= self._dense_from, self._state)
 
     def _take_offers(
         self,
@@ -242,7 +242,7 @@ class Ranker:
                 except IndexError:  # a tf past the usual ones
                     if isinstance(part, AnyTf):
                         raise
-                    part = parts[lengths[doc]] = parts.endless(lengths[doc])
+                    part = parts.widened(lengths[doc])
             if score < bar[0]:
                 continue
             if len(best) == k:
@@ -273,7 +273,7 @@ class Ranker:
                 try:
                     part = parts[doc][tf]
                 except IndexError:
-                    parts[doc] = self._parts.endless(lengths[doc])
+                    parts[doc] = self._parts.widened(lengths[doc])
                     part = parts[doc][tf]
                 scores[doc] += idf * part
         return scores

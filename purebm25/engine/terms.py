@@ -7,7 +7,7 @@ import sys
 from array import array
 from typing import Sequence
 
-TERM_OVERHEAD = 340  # bytes of object headers and cache slots for one term, measured
+TERM_OVERHEAD = 340  # about the bytes of object headers and cache slots for one term
 LANES_PART = 0.7  # of the cache; past it, terms that can do without lanes go without
 
 _UTF32 = codecs.lookup("utf-32-le" if sys.byteorder == "little" else "utf-32-be")
@@ -66,8 +66,9 @@ def scatter(docs: Sequence[int], values: bytes, slots: int) -> bytearray:
 class TermCache:
     """Holds terms up to a budget in bytes, and then drops those that were not used lately.
 
-    It has no lock, so a fork cannot leave one held. A term is complete before it is put, and a
-    dropped one stays valid for whoever holds it. A race can only miscount, until the next drop.
+    It has no lock, so a fork cannot leave one held. A term is usable before it is put and
+    while it gains lanes, and a dropped one stays valid for whoever holds it. A race can only
+    miscount, until the cache next makes room.
     """
 
     def __init__(self, budget: int) -> None:

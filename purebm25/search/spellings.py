@@ -44,11 +44,8 @@ def other_spellings(snapshot: Snapshot, text: str) -> Iterator[tuple[str, Sequen
 
 def bare_nouns(snapshot: Snapshot, text: str) -> list[str]:
     """The words that only look like one syllable and a particle, as 회의 does beside 물의."""
-    words, ranker, nouns = (
-        re.findall("[가-힣]+|[^\\W가-힣]+", comparable(text)),
-        snapshot.ranker(),
-        [],
-    )
+    words = re.findall(r"[가-힣]+|[^\W가-힣]+", comparable(text))
+    ranker, nouns = snapshot.ranker(), []
     for word in words:
         if not korean.is_doubtful(word) or ranker.weight(word) is None:
             continue

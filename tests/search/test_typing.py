@@ -143,6 +143,7 @@ class TyposTest(Case):
     def test_a_word_whose_parts_are_all_there_is_no_slip(self):
         self.assertEqual(Index(["연차신정"]).find("연차신청").corrected, {"연차신청": "연차신정"})
         self.assertEqual(Index(["연차신정", "연차", "청소"]).find("연차청소").corrected, {})
+        self.assertEqual(Index(["연차신정", "연차", "신청"]).find("연차신청").corrected, {})
         self.assertEqual(Index(["handbooks", "hard", "books"]).find("hardbooks").corrected, {})
 
     def test_the_commoner_word_wins_a_tie(self):
