@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import compress
-from operator import not_
+from operator import eq, not_
 from typing import Any, Iterable, Mapping, NamedTuple, Sequence
 
 from ..engine.masks import mask_of
@@ -123,4 +123,6 @@ class Records(NamedTuple):
             metadata[doc] = changed
         if docs is not None:
             ids, texts, metadata = [list(map(column.__getitem__, docs)) for column in columns]
-        return self._replace(base=Shelf(ids, texts, metadata), tail=Shelf(), removed=frozenset())
+        counting = range(len(ids))  # the usual ids, which then take no memory
+        base = Shelf(counting if all(map(eq, ids, counting)) else ids, texts, metadata)
+        return self._replace(base=base, tail=Shelf(), removed=frozenset())

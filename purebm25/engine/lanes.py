@@ -16,13 +16,12 @@ That is also why levels outlive an edit: they stay bounds while the mean length 
 weight are no higher than those they were made for.
 
 No overflow is lost. Terms go into one sum only while their highest levels total at most 255, and
-where two sums are added, a lane that overflows is set to 255. If many would, the sums are first
+a lane that overflows where the sums are added is set to 255. If many would, the sums are first
 averaged in pairs, rounding up, and the unit doubles.
 """
 
 from __future__ import annotations
 
-from functools import reduce
 from math import inf, sqrt
 from struct import pack
 from typing import Collection, Iterable, Iterator, List, Sequence
@@ -34,13 +33,13 @@ from .scoring import Scoring
 from .segment import Segment
 from .terms import Term, TermCache, from_keys, scatter, to_keys
 
-RARE_LEVEL = 34  # the level of one use of the rarest term in a document of mean length
-WEAK_LEVEL = 2.5  # a frequent term that cannot add this many units is slack
+RARE_LEVEL = 40  # the level of one use of the rarest term in a document of mean length
+WEAK_LEVEL = 3.5  # a frequent term that cannot add this many units is slack
 FEW_LEVELS = 12  # with fewer, thousands of documents would share the highest
 LANES_SHARE = 120  # a term in fewer than one document of this many is quicker without lanes
-LANES_DUE = 50  # making lanes costs as much as adding a posting for one document of this many
+LANES_DUE = 64  # making lanes costs as much as adding a posting for one document of this many
 LANES_SETUP = 3000  # and a fixed cost besides, as of this many more documents
-MOST_SUMS = 3  # more are sure to fill many lanes
+MOST_SUMS = 5  # more are sure to fill many lanes
 MOST_FULL = 16  # lanes at 255, each of which must be scored
 MARGIN = 1 + 1e-9  # covers float rounding in the scores that the bounds are compared with
 CACHE_BASE = 3_000_000  # bytes
@@ -49,6 +48,7 @@ CACHE_PER_BYTE = 2  # of postings
 Bar = List[float]  # one number, the score to beat
 
 _BYTES = bytes(range(256))
+_DOWN = _BYTES[::-1]
 _HALVED = bytes((level + 1) // 2 for level in range(256))
 _ROUND_UP = int.from_bytes(b"\xff\xff\xff\0" * 256, "little")
 
@@ -66,7 +66,7 @@ class Scale:
         # Each grade's part in 2 ** -20 of the largest, side by side in 32 bits each.
         shares = [0, *[min(int(part * MARGIN / largest * 2**20) + 1, 2**20) for part in parts]]
         self._shares = int.from_bytes(pack("<256I", *shares), "little")
-        self._tables: dict[int, bytes] = {}
+        self._tables: dict[int, tuple[bytes, float]] = {}
 
     def suits(self, scoring: Scoring, mean_length: float, weight: float) -> bool:
         is_near = self.mean_length * 0.96 <= mean_length <= self.mean_length
@@ -74,12 +74,12 @@ class Scale:
 
     def table(self, weight: float) -> tuple[bytes, float]:
         """Each grade's level, and the weight up to which those hold."""
-        steps = int(max(weight, 0) / self._step) + 1
-        table = self._tables.get(steps)
-        if table is None:  # one multiplication scales all the shares, and leaves each a top byte
+        steps = int(weight / self._step) + 1 if weight > 0 else 1
+        found = self._tables.get(steps)
+        if found is None:  # one multiplication scales all the shares, and leaves each a top byte
             table = (self._shares * steps + _ROUND_UP).to_bytes(1024, "little")[3::4]
-            self._tables[steps] = table
-        return table, steps * self._step
+            found = self._tables[steps] = table, steps * self._step
+        return found
 
 
 class Lanes:
@@ -90,7 +90,6 @@ class Lanes:
         self.cache = TermCache(CACHE_BASE + CACHE_PER_BYTE * size)
         self.guess = RARE_LEVEL / 2 * scale.unit  # at the k-th score, over the root of the terms
         self.high_bits = int.from_bytes(b"\x80" * self.slots, "little")
-        self.all_bits = (1 << 8 * self.slots) - 1
         self.carry_bits = self.high_bits << 1  # where a lane's overflow would land
 
     def term(self, token: str, idf: float, is_dense: bool, state: object) -> Term:
@@ -141,8 +140,8 @@ class Lanes:
             self.cache.put(term)
 
     def _give_lanes(self, term: Term, levels: bytes | bytearray) -> None:
-        top = term.top
-        while top and top not in levels:  # the lower it is, the more terms fit in a sum
+        top, held = term.top, term.levels or levels
+        while top and top not in held:  # the lower it is, the more terms fit in a sum
             top -= 1
         term.top, term.lanes = top, int.from_bytes(levels, "little")
         term.size += self.slots * 16 // 15  # CPython keeps 30 bits in 4 bytes
@@ -164,7 +163,7 @@ class Lanes:
             docs = set(from_keys("".join([term.keys for term in needed])))
             return among(docs, mask, self.slots)
         zoom, is_all_needed = 1.0, len(needed) == len(terms)
-        if term.top < FEW_LEVELS and sum([inf if t.keys else t.top for t in terms]) < FEW_LEVELS:
+        if not terms[-1].keys and sum([inf if t.keys else t.top for t in terms]) < FEW_LEVELS:
             terms, zoom = self._magnified([term for term in terms if term.column])
         offers = self._descending(terms, bar, mask, zoom)
         return offers if is_all_needed else _holding(needed, offers)
@@ -187,14 +186,17 @@ class Lanes:
         if mask is not None:
             lanes = (int.from_bytes(lanes, "little") & mask).to_bytes(self.slots, "little")
         # One pass lists the levels in use in a band, so that no search is made for the others. The
-        # first band starts at a guess, which learns to be too high for about one query in ten.
-        floor, ceiling, find = int(terms[0].top * 0.9) or 1, 256, lanes.find
-        if len(terms) > 1:
-            floor = min(int(self.guess * sqrt(len(terms)) / (unit * zoom)), 254) + 1
-            self.guess = min(self.guess * 1.01, 255 * self.scale.unit)
+        # first band starts at a guess, which learns to be too high for about one query in 17.
+        if len(terms) == 1:
+            floor = int(terms[0].top * 0.9) or 1
+        elif (floor := int(self.guess * sqrt(len(terms)) / (unit * zoom)) + 1) > 255:
+            floor = 255
+        else:
+            self.guess *= 1.01
+        ceiling, find = 256, lanes.find
         while ceiling > 1:
-            in_use = set(lanes.translate(None, _BYTES[:floor] + _BYTES[ceiling:]))
-            for level in sorted(in_use, reverse=True):
+            band = lanes.translate(None, _BYTES[:floor] + _BYTES[ceiling:])
+            for level in _DOWN.translate(None, _BYTES.translate(None, band)):  # a counting sort
                 if level * unit + slack < bar[0] and level < 255:
                     return
                 doc = find(level)
@@ -204,7 +206,7 @@ class Lanes:
             if (floor - 1) * unit + slack < bar[0]:
                 return
             if ceiling == 256 and len(terms) > 1:
-                self.guess = max(self.guess * 0.9, self.scale.unit)
+                self.guess = max(self.guess * 0.85, self.scale.unit)
             reach = int((bar[0] - slack) / unit) if bar[0] > slack else floor // 2
             floor, ceiling = max(1, min(reach, floor - 1)), floor
 
@@ -241,28 +243,43 @@ class Lanes:
         halve, halvings = _BYTES, 0
         while True:  # until the unit is so coarse that few lanes fill up
             if len(sums) <= MOST_SUMS and rare_tops >> halvings <= 4096:
-                total = reduce(self._capped_sum, sums)
-                lanes = bytearray(total.to_bytes(self.slots, "little") if total else self.slots)
-                if len(sums) == 1 or 255 not in lanes or lanes.count(255) <= MOST_FULL:
+                total, full = self._sum(sums)
+                if len(full) <= MOST_FULL:
                     break
             sums = list(map(self._mean, sums[::2], [*sums[1::2], 0]))
             halve, halvings = halve.translate(_HALVED), halvings + 1
 
+        lanes = bytearray(total.to_bytes(self.slots + 1, "little") if total else self.slots + 1)
+        del lanes[-1]  # the last lane's carry
+        for doc in full:
+            lanes[doc] = 255
         levels = b"".join(rare_levels)
         if halvings:
             levels = levels.translate(halve)
         for doc, level in zip(from_keys("".join(rare_keys)), levels):
             try:
-                lanes[doc] += level
+                lanes[doc] = lanes[doc] + level  # a tenth quicker than +=
             except ValueError:
                 lanes[doc] = 255
         return lanes, self.scale.unit * (1 << halvings), weak * self.scale.largest_part
 
-    def _capped_sum(self, a: int, b: int) -> int:
-        """Each lane's sum, or 255 where that overflows. Its carry only loosens the next lane."""
-        both = a + b
-        carries = (both ^ a ^ b) & self.carry_bits
-        return both & self.all_bits | carries - (carries >> 8) if carries else both
+    def _sum(self, sums: list[int]) -> tuple[int, list[int]]:
+        """The total, and the lanes that overflowed in it, up to one too many.
+
+        A carry only loosens the next lane.
+        """
+        total, carries = sums[0], 0
+        for other in sums[1:]:
+            both = total + other
+            carried = both ^ total ^ other
+            total, carries = both, carries | carried if carries else carried
+        carries &= self.carry_bits
+        full: list[int] = []
+        while carries and len(full) <= MOST_FULL:
+            bit = carries.bit_length() - 1
+            carries ^= 1 << bit
+            full.append(bit // 8 - 1)
+        return total, full
 
     def _mean(self, a: int, b: int) -> int:
         """Each lane's mean, rounded up: (a | b) - (a ^ b) / 2, with no bit crossing lanes."""

@@ -1,8 +1,8 @@
-"""tf normalisation as tables, so that scoring a posting is `idf * parts[length][tf]`."""
+"""tf normalisation as tables, so that scoring a posting is `idf * tables[doc][tf]`."""
 
 from __future__ import annotations
 
-from typing import Dict, List, Union
+from typing import Dict, List, Sequence, Union
 
 from .scoring import Scoring
 
@@ -24,24 +24,44 @@ class AnyTf(Dict[int, float]):
 
 Table = Union[List[float], AnyTf]
 
+_UNMADE: Table = []
 
-class Parts(Dict[int, Table]):
-    """A table for each length. A list is quicker to look into, until a tf runs past its end."""
 
-    __slots__ = ("mean_length", "scoring")
+class Parts:
+    """A table for each document of a segment. Those of one length share theirs.
 
-    def __init__(self, scoring: Scoring, mean_length: float) -> None:
-        self.scoring, self.mean_length = scoring, mean_length
+    Whoever meets an `IndexError` in a table asks for a `longer` one. So a table starts empty, since
+    an edit outdates them all; then it is a list of the usual tfs, and only then the slower `AnyTf`.
+    """
 
-    def __missing__(self, length: int) -> list[float]:
-        factor = self.scoring.length_factor(length, self.mean_length)
-        table = self[length] = [0.0, *self.scoring.tf_parts(_USUAL_TFS[:length], factor)]
+    def __init__(self, scoring: Scoring, mean_length: float, lengths: Sequence[int]) -> None:
+        self.scoring, self.mean_length, self.lengths = scoring, mean_length, lengths
+        self.tables = [_UNMADE] * len(lengths)
+        self._lists: dict[int, list[float]] = {}  # by length
+        self._any: dict[int, AnyTf] = {}
+        self._is_filled = False
+
+    def longer(self, doc: int, table: Table) -> Table:
+        length = self.lengths[doc]
+        if table is _UNMADE:
+            table = self._lists.get(length) or self._list(length)
+        elif length in self._any:
+            table = self._any[length]
+        else:
+            table = self._any[length] = AnyTf(self.scoring, self._factor(length))
+        self.tables[doc] = table
         return table
 
-    def widened(self, length: int) -> AnyTf:
-        """The table for this length, which from now on takes any tf."""
-        table = self.get(length)
-        if not isinstance(table, AnyTf):
-            factor = self.scoring.length_factor(length, self.mean_length)
-            table = self[length] = AnyTf(self.scoring, factor)
-        return table
+    def filled(self) -> list[Table]:
+        """The tables, with none empty."""
+        if not self._is_filled:
+            lists = {length: self._list(length) for length in set(self.lengths)}
+            self.tables[:], self._is_filled = list(map(lists.__getitem__, self.lengths)), True
+        return self.tables
+
+    def _list(self, length: int) -> list[float]:
+        parts = self.scoring.tf_parts(_USUAL_TFS[:length], self._factor(length))
+        return self._lists.setdefault(length, [0.0, *parts])
+
+    def _factor(self, length: int) -> float:
+        return self.scoring.length_factor(length, self.mean_length)

@@ -81,6 +81,9 @@ def invert(documents: Iterable[Mapping[str, int]], first: int = 0) -> Batch:
     while growing:
         term, long = growing.popitem()
         lists[term] = bytes(long)
+    if len(lengths) > 1000:  # these hold a table for each length by now
+        _endings.cache_clear()
+        grades_at.cache_clear()
     return batch
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections import Counter
 from contextlib import suppress
-from heapq import heapify, heappushpop
+from heapq import heappushpop
 from itertools import filterfalse, islice, repeat
 from math import inf
 from typing import Callable, Collection, Iterable, Iterator, List, Sequence, Tuple
@@ -14,7 +14,7 @@ from . import postings
 from .inverted import Inverted
 from .lanes import Bar, Lanes, Scale
 from .masks import among, mask_of, nonzero
-from .parts import AnyTf, Parts, Table
+from .parts import AnyTf, Parts
 from .scoring import Scoring
 from .segment import Segment
 from .terms import Term
@@ -23,8 +23,8 @@ MERGE_ABOVE = 48  # in a longer query, a repeated term is scored once and multip
 LANES_TERMS = 4096  # in a longer query, the rounded-up levels bound too loosely to help
 LANES_SLOTS = sys.maxunicode  # the fast path needs a character for each document
 DFS_KEPT = 30_000
-WARM_SHARE = 400  # `warm_up` passes over a term in fewer than one document of this many
-WARM_PER_BYTE = 0.34  # of postings, that it may spend
+WARM_SHARE = 600  # `warm_up` passes over a term in fewer than one document of this many
+WARM_PER_BYTE = 0.38  # of postings, that it may spend
 WARM_MOST = 16_000_000  # bytes; a large index gains little for the memory
 
 Ranked = Tuple[float, int, int]  # a score, minus the document's rank, and the document
@@ -49,8 +49,6 @@ class Ranker:
         self._state = object()  # tells its own terms in a cache that it shares with other rankers
         self._dfs: dict[str, int] = {}
         self._idfs: dict[int, float] = {}  # by df
-        self._parts = Parts(scoring, self.mean_length)
-        self._all_parts: dict[int, list[Table]] = {}  # for each document, by `id` of the segment
 
         # Between them these two idfs are the largest, since okapi may lift the commonest terms.
         needs = scoring, self.mean_length, max(self.idf(1), self.idf(size), 1e-3) if size else 1.0
@@ -59,29 +57,33 @@ class Ranker:
         if not previous or previous.scale is not scale or previous.segment.layers != base.layers:
             previous = Lanes(base, scale, sum([layer.size() for layer in base.layers]))
         self.base_lanes = previous
-        self._segments = [(0, base, previous)]
+        self._segments = [(0, base, previous, Parts(scoring, self.mean_length, base.lengths))]
         if tail.lengths:
             lanes = Lanes(tail, scale, previous.cache.budget // 8)
-            self._segments.append((len(base.lengths), tail, lanes))
+            parts = Parts(scoring, self.mean_length, tail.lengths)
+            self._segments.append((len(base.lengths), tail, lanes, parts))
 
     def warm_up(self) -> None:
-        """Unpack the longest lists now, as nearly every query will ask for some of them."""
-        lanes, lists = self.base_lanes, self.inverted.base.layers[0].lists()
+        """Make the tables and unpack the longest lists now, as nearly every query needs some."""
+        _, segment, lanes, parts = self._segments[0]
+        parts.filled()
+        lists = segment.layers[0].lists()
         room = min(WARM_MOST, sum(map(len, lists.values())) * WARM_PER_BYTE)
         for token in postings.longest_lists(lists, lanes.slots // WARM_SHARE + 2):
             if lanes.cache.used > room or lanes.slots > LANES_SLOTS:
                 break
             self._term(lanes, token)
 
-    def df(self, token: str) -> int:
+    def df(self, token: str, keep: bool = True) -> int:
         df = self._dfs.get(token)
         if df is None:
             df = self.inverted.df(token)
             if not 0 < df <= self.inverted.size:  # whatever a forged file claims
                 return 0
-            if len(self._dfs) >= DFS_KEPT:
-                self._dfs = {}
-            self._dfs[token] = df
+            if keep:
+                if len(self._dfs) >= DFS_KEPT:
+                    self._dfs = {}
+                self._dfs[token] = df
         return df
 
     def idf(self, df: int) -> float:
@@ -92,7 +94,9 @@ class Ranker:
 
     def weight(self, token: str) -> float | None:
         """Its idf, or None if no document holds it."""
-        df = self.df(token)
+        return self._weight(token, self.df(token))
+
+    def _weight(self, token: str, df: int) -> float | None:
         return self.idf(df) if df else None
 
     def top(
@@ -109,7 +113,7 @@ class Ranker:
         which is asked only about those that may enter the top k.
         """
         best: list[Ranked] = []  # a heap once it has k, with the worst on top
-        for first, segment, lanes in self._segments if tokens and k else ():
+        for first, segment, lanes, parts in self._segments if tokens and k else ():
             allowed = mask if mask is None or not first else mask >> 8 * first
             if k * 4 <= lanes.slots <= LANES_SLOTS and len(tokens) <= LANES_TERMS:
                 terms, dense, sparse = self._plan(lanes, tokens)
@@ -119,9 +123,9 @@ class Ranker:
                     docs = filterfalse(segment.dead.__contains__, docs)
                 if accept is not None:
                     docs = _accepted(docs, first, accept)
-                self._take_offers(best, bar, k, first, segment, dense, sparse, docs)
+                self._take_offers(best, bar, k, first, segment.ranks, parts, dense, sparse, docs)
             else:  # lanes cannot help, so every posting is scored
-                scores = self._score_all(segment, tokens)
+                scores = self._score_all(segment, parts, tokens)
                 needed = [t for t in set(tokens) if t not in helpers and self.weight(t) is not None]
                 held = set().union(*[segment.read(token)[0] for token in needed])
                 hits = among(held - segment.dead, allowed, lanes.slots)
@@ -134,8 +138,8 @@ class Ranker:
     def scores(self, tokens: Sequence[str]) -> list[float]:
         """The score of every document by number, dead ones too."""
         scores = []
-        for _, segment, _ in self._segments:
-            scores += self._score_all(segment, tokens)
+        for _, segment, _, parts in self._segments:
+            scores += self._score_all(segment, parts, tokens)
         return scores
 
     def scores_of(self, tokens: Sequence[str], docs: Sequence[int]) -> list[float]:
@@ -148,7 +152,7 @@ class Ranker:
     def tfs(self, token: str, docs: Sequence[int]) -> list[int]:
         """Its tf in each of these documents."""
         found = dict.fromkeys(docs, 0)
-        for first, segment, lanes in self._segments if self.weight(token) is not None else ():
+        for first, segment, lanes, _ in self._segments if self.weight(token) is not None else ():
             local = [doc - first for doc in docs if 0 <= doc - first < lanes.slots]
             if lanes.slots > LANES_SLOTS:
                 tfs = dict(zip(*segment.read(token)))
@@ -165,7 +169,7 @@ class Ranker:
     def holders(self, tokens: Iterable[str]) -> int:
         """A mask of the documents that hold any of these, dead ones too."""
         mask, tokens = 0, list(tokens)
-        for first, segment, lanes in self._segments:
+        for first, segment, lanes, _ in self._segments:
             dense, lists = 0, []
             for token in tokens:
                 term = lanes.cache.terms.get(token)
@@ -210,10 +214,9 @@ class Ranker:
         return terms, dense, sparse
 
     def _term(self, lanes: Lanes, token: str) -> Term | None:
-        idf = self.weight(token)
-        if idf is None:
-            return None
-        return lanes.term(token, idf, self.df(token) >= self._dense_from, self._state)
+        df = self.df(token, len(self._segments) > 1)  # the tail will ask too
+        idf = self._weight(token, df)
+        return None if idf is None else lanes.term(token, idf, df >= self._dense_from, self._state)
 
     def _take_offers(
         self,
@@ -221,15 +224,16 @@ class Ranker:
         bar: Bar,
         k: int,
         first: int,
-        segment: Segment,
+        ranks: Sequence[int],
+        parts: Parts,
         dense: list[Term],
         sparse: list[Term],
         docs: Iterable[int],
     ) -> None:
         """Score the documents into `best`, and keep `bar` at the k-th score."""
-        lengths, ranks, parts = segment.lengths, segment.ranks, self._parts
+        tables, room = parts.tables, k - len(best)
         for doc in docs:
-            key, part = chr(doc), parts.get(lengths[doc]) or parts[lengths[doc]]
+            key, part = chr(doc), tables[doc]
             while True:
                 score = 0.0
                 try:
@@ -239,26 +243,23 @@ class Ranker:
                         if key in term.keys:
                             score += term.idf * part[term.tfs[term.keys.find(key)]]
                     break
-                except IndexError:  # a tf past the usual ones
+                except IndexError:
                     if isinstance(part, AnyTf):
                         raise
-                    part = parts.widened(lengths[doc])
-            if score < bar[0]:
-                continue
-            if len(best) == k:
-                heappushpop(best, (score, -ranks[doc], first + doc))
-            else:
+                    part = parts.longer(doc, part)
+            if room:
                 best.append((score, -ranks[doc], first + doc))
-                if len(best) < k:
-                    continue
-                heapify(best)
-            bar[0] = best[0][0]
+                room -= 1
+                if not room:
+                    best.sort()  # which makes it a heap
+                    bar[0] = best[0][0]
+            elif score >= bar[0]:
+                heappushpop(best, (score, -ranks[doc], first + doc))
+                bar[0] = best[0][0]
 
-    def _score_all(self, segment: Segment, tokens: Sequence[str]) -> list[float]:
-        lengths, slots = segment.lengths, len(segment.lengths)
-        if id(segment) not in self._all_parts:
-            self._all_parts[id(segment)] = list(map(self._parts.__getitem__, lengths))
-        scores, parts = [0.0] * slots, self._all_parts[id(segment)]
+    def _score_all(self, segment: Segment, parts: Parts, tokens: Sequence[str]) -> list[float]:
+        slots, tables = len(segment.lengths), parts.filled()
+        scores = [0.0] * slots
         rows = Counter(tokens).items() if len(tokens) > MERGE_ABOVE else zip(tokens, repeat(1))
         for token, count in sorted(rows, key=lambda row: self.df(row[0]) < self._dense_from):
             idf, data = (self.weight(token) or 0.0) * count, segment.get(token)
@@ -267,14 +268,13 @@ class Ranker:
             if postings.count(data) * 4 > slots:  # quicker than picking out its documents
                 tfs = segment.true_tfs(token, range(slots), postings.column(data, slots)[0])
                 with suppress(IndexError):  # the loop below mends a table that is too short
-                    scores = [score + idf * part[tf] for score, part, tf in zip(scores, parts, tfs)]
+                    scores = [s + idf * table[tf] for s, table, tf in zip(scores, tables, tfs)]
                     continue
             for doc, tf in zip(*segment.read(token)):
                 try:
-                    part = parts[doc][tf]
+                    part = tables[doc][tf]
                 except IndexError:
-                    parts[doc] = self._parts.widened(lengths[doc])
-                    part = parts[doc][tf]
+                    part = parts.longer(doc, tables[doc])[tf]
                 scores[doc] += idf * part
         return scores
 

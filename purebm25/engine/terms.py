@@ -8,9 +8,11 @@ from array import array
 from typing import Sequence
 
 TERM_OVERHEAD = 340  # about the bytes of object headers and cache slots for one term
-LANES_PART = 0.7  # of the cache; past it, terms that can do without lanes go without
+LANES_PART = 0.78  # of the cache; past it, terms that can do without lanes go without
 
-_UTF32 = codecs.lookup("utf-32-le" if sys.byteorder == "little" else "utf-32-be")
+_IS_LITTLE = sys.byteorder == "little"
+_encode = codecs.utf_32_le_encode if _IS_LITTLE else codecs.utf_32_be_encode
+_decode = codecs.utf_32_le_decode if _IS_LITTLE else codecs.utf_32_be_decode
 
 
 class Term:
@@ -48,11 +50,11 @@ class Term:
 
 
 def to_keys(docs: array[int]) -> str:
-    return _UTF32.decode(docs, "surrogatepass")[0]
+    return _decode(docs, "surrogatepass", True)[0]
 
 
 def from_keys(keys: str) -> Sequence[int]:
-    return array("I", _UTF32.encode(keys, "surrogatepass")[0])
+    return array("I", _encode(keys, "surrogatepass")[0])
 
 
 def scatter(docs: Sequence[int], values: bytes, slots: int) -> bytearray:

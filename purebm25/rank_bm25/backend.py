@@ -29,7 +29,7 @@ class GivenIdfRanker(Ranker):
     def idf(self, df: int) -> float:
         return self.highest
 
-    def weight(self, token: str) -> float | None:
+    def _weight(self, token: str, df: int) -> float | None:
         idf = self.idfs.get(token)
         return float(idf) if idf else None
 

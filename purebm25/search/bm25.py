@@ -35,9 +35,9 @@ def search(snapshot: Snapshot, query: Query, k: int, only: Filter) -> list[Hit]:
 
 
 def hits_of(snapshot: Snapshot, ranked: Sequence[tuple[float, int, int]]) -> list[Hit]:
-    records, hits = snapshot.records, []
+    record, hits = snapshot.records.get, []
     for score, _, doc in ranked:
-        doc_id, text, metadata = records.get(doc)
+        doc_id, text, metadata = record(doc)
         hits.append(_new_tuple(Hit, (doc_id, score, text, copied(metadata) if metadata else {})))
     return hits
 

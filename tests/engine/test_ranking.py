@@ -90,6 +90,18 @@ class ExactTest(Case):
         for size in range(8, 41, 4):
             self.check(index, docs, [f"f{n}" for n in range(size)], (1, 3))
 
+    def test_a_lane_overflows_in_any_one_of_the_sums_and_at_either_end(self):
+        random, query = Random(15), [f"f{n}" for n in range(36)]
+        docs = [random.sample(query, 3) for _ in range(900)]
+        docs[400:403] = [query[at : at + 12] * 9 for at in (0, 12, 24)]
+        for first, last in ((query[:18], query[18:]), (query[::2], query[1::2]), (query, query)):
+            docs[0], docs[-1] = first * 9, last * 9
+            index = Index(docs, b=0)
+            self.check(index, docs, query, (1, 2, 5))
+            asked = []
+            self.assertEqual(index.search(query, where=asked.append), [])
+            self.assertEqual(len(asked), len(docs))
+
     def test_sums_that_would_fill_many_lanes_leave_most_documents_unscored(self):
         random, query = Random(14), [f"f{n}" for n in range(24)]
         docs = [query * random.randint(1, 4) + ["x"] * random.randrange(200) for _ in range(200)]
