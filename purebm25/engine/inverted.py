@@ -101,7 +101,8 @@ class Inverted(NamedTuple):
         if not self.changes:
             return self
         base, tail, split, slots = self.base, self.tail, len(self.base.lengths), self.slots
-        lists, later, hints = dict(_lists(base)), _lists(tail), set(hints)
+        lists = base.layers[0].copy() if base.layers else {}
+        later, hints = _lists(tail), set(hints)
         if tail.dead:
             later = dict(later)
             _purge(tail, later, hints)

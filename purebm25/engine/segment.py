@@ -27,6 +27,9 @@ class Layer:
         """All of them, for reading only."""
         return self._lists
 
+    def copy(self) -> dict[str, bytes]:
+        return dict(self._lists)
+
     def size(self) -> int:
         """Of all the postings, in bytes."""
         return sum(map(len, self._lists.values()))

@@ -6,7 +6,8 @@ import json
 import struct
 from binascii import crc32
 from functools import lru_cache
-from typing import Any, Callable, Mapping
+from itertools import chain
+from typing import Any, Callable, Iterable, Iterator, Mapping, Union
 
 from ..errors import IndexFileError, blaming, damaged
 from .codec import from_numbers, to_numbers
@@ -21,16 +22,35 @@ _CHECKSUM = struct.Struct("<I")  # of the head, so that damage is not mistaken f
 _SIZES = struct.Struct("<QQ")  # of the directory's two parts
 
 Read = Callable[[int, int], bytes]  # given a size and an offset, as os.pread is
+Content = Union[bytes, Callable[[], Iterable[bytes]]]  # a large section is made piece by piece
 
 
-def pack(sections: Mapping[str, bytes]) -> list[bytes]:
-    """The pieces of a file, to be written in order."""
-    names = json.dumps({name: len(data) for name, data in sections.items()}).encode()
-    checksums = from_numbers("I", [c for data in sections.values() for c in _checksums(data)])
+def pack(sections: Mapping[str, Content]) -> tuple[bytes, Iterator[bytes]]:
+    """The head of a file, and the pieces that follow it.
+
+    Each section is gone through twice, for its checksums and then to be written. That is quicker
+    than holding it, since fresh memory is slow to get.
+    """
+    sizes: dict[str, int] = {}
+    sums: list[int] = []
+    for name, content in sections.items():
+        sizes[name], rest = 0, b""
+        for piece in _pieces(content):
+            sizes[name] += len(piece)
+            data = memoryview(rest + piece)
+            end = len(data) - len(data) % BLOCK
+            sums += _checksums(data[:end])
+            rest = bytes(data[end:])
+        sums += _checksums(rest)
+    names, checksums = json.dumps(sizes).encode(), from_numbers("I", sums)
     directory = _SIZES.pack(len(names), len(checksums)) + names + checksums
-    size = len(directory) + sum(map(len, sections.values()))
-    head = _HEAD.pack(MAGIC, FORMAT, size, crc32(directory))
-    return [head + _CHECKSUM.pack(crc32(head)), directory, *sections.values()]
+    head = _HEAD.pack(MAGIC, FORMAT, len(directory) + sum(sizes.values()), crc32(directory))
+    body = chain.from_iterable(map(_pieces, [directory, *sections.values()]))
+    return head + _CHECKSUM.pack(crc32(head)), body
+
+
+def _pieces(content: Content) -> Iterable[bytes]:
+    return content() if callable(content) else [content]
 
 
 def read_head(head: bytes, file_size: int, name: str) -> tuple[int, int]:
@@ -100,6 +120,6 @@ class Section:
         return data[start - first * BLOCK : stop - first * BLOCK]
 
 
-def _checksums(data: bytes) -> list[int]:
+def _checksums(data: bytes | memoryview) -> list[int]:
     view = memoryview(data)
     return [crc32(view[at : at + BLOCK]) for at in range(0, len(data), BLOCK)]

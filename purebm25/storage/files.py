@@ -6,6 +6,7 @@ import os
 import stat
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from typing import IO, Any, Callable, Dict, Iterator, NamedTuple
 
 from ..corpus import edits
@@ -52,15 +53,16 @@ def _write_path(
             f"{path} was changed by someone else since this index read or wrote it; load it again "
             "and redo the edit, or discard that change with save(path, overwrite=True)"
         )
-    pieces = _pieces(snapshot)
-    atomic.write(path, pieces, permissions)
-    return {**origins, real: pieces[0]}
+    head, body = _packed(snapshot)
+    atomic.write(path, chain([head], body), permissions)
+    return {**origins, real: head}
 
 
 def _write_stream(file: IO[bytes], snapshot: Snapshot, origins: Origins, _: bool) -> Origins:
     from io import RawIOBase
 
-    for piece in _pieces(snapshot):
+    head, body = _packed(snapshot)
+    for piece in [head, *body]:  # all read first, as the stream may write over their file
         while piece:
             written: Any = file.write(piece)
             if written is None and not isinstance(file, RawIOBase):
@@ -71,7 +73,7 @@ def _write_stream(file: IO[bytes], snapshot: Snapshot, origins: Origins, _: bool
     return origins
 
 
-def _pieces(snapshot: Snapshot) -> list[bytes]:
+def _packed(snapshot: Snapshot) -> tuple[bytes, Iterator[bytes]]:
     if edits.has_many_gaps(snapshot):
         snapshot = edits.folded(snapshot)
     return container.pack(format2.encode(snapshot, identity_of(snapshot)))

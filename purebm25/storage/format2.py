@@ -14,12 +14,14 @@ from ..engine.segment import EMPTY, Layer, Segment
 from ..errors import blaming
 from ..text.tokenizer import NAMES, Tokenizer
 from .codec import check_storable, from_json, from_numbers, from_text, to_json, to_numbers, to_text
-from .tables import Column, SavedLayer, Table, table, term_sections
+from .container import Content
+from .lexicon import SavedLayer, term_sections
+from .tables import Column, Edited, Table, table
 
 _NO_TEXT = b"\xff"
 
 
-def encode(snapshot: Snapshot, identity: dict[str, Any]) -> dict[str, bytes]:
+def encode(snapshot: Snapshot, identity: dict[str, Any]) -> dict[str, Content]:
     records, inverted = snapshot.records, snapshot.folded()
     for _, shelf in records.shelves():
         if not isinstance(shelf.metadata, Column):
@@ -44,9 +46,9 @@ def encode(snapshot: Snapshot, identity: dict[str, Any]) -> dict[str, bytes]:
         "lengths": from_numbers("Q", base.lengths),
         "ranks": from_numbers("I", base.ranks),
         "large": from_json({term: list(tfs.items()) for term, tfs in base.large.items()}),
-        **table("ids", _rows(records, "ids", _json_row, None)),
-        **table("metadata", _rows(records, "metadata", _json_row, {})),
-        **table("texts", _rows(records, "texts", _text_row, None)),
+        **_table(records, "ids", _json_row, None),
+        **_table(records, "metadata", _json_row, {}),
+        **_table(records, "texts", _text_row, None),
         **term_sections(base.layers[0].lists() if base.layers else {}),
     }
 
@@ -104,19 +106,21 @@ def assemble(
     )
 
 
-def _rows(records: Records, name: str, encode: Callable[[Any], bytes], gap: Any) -> list[bytes]:
+def _table(
+    records: Records, name: str, encode: Callable[[Any], bytes], gap: Any
+) -> dict[str, Content]:
     """Rows that came from a file are copied as they are. Nothing of a removed one is written."""
     rows: list[bytes] = []
+    saved, removed, gap_row = None, records.removed, encode(gap)
     for first, shelf in records.shelves():
         column = getattr(shelf, name)
-        if isinstance(column, Column):
-            rows += column.table.rows()
+        if isinstance(column, Column):  # only the base can be
+            saved = Edited(column.table, {doc for doc in removed if doc < shelf.size}, gap_row)
         else:
-            removed = records.removed
-            rows += [b"" if doc in removed else encode(v) for doc, v in enumerate(column, first)]
-    for doc in records.removed:
-        rows[doc] = encode(gap)
-    return rows
+            rows += [
+                gap_row if doc in removed else encode(v) for doc, v in enumerate(column, first)
+            ]
+    return table(name, rows, saved)
 
 
 def _json_row(value: Any) -> bytes:

@@ -1,31 +1,34 @@
-"""Rows of bytes that are read one at a time, and the records and terms that are kept in them."""
+"""Rows of bytes, which are read one at a time and copied many at a time."""
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from io import BytesIO
 from itertools import accumulate, chain
 from operator import sub
 from struct import Struct
-from typing import Any, Callable, Iterator, Mapping, Sequence
+from typing import AbstractSet, Any, Callable, Iterator, Mapping, NamedTuple, Sequence
 
-from ..engine.segment import Layer
 from ..errors import blaming, damaged
-from .codec import from_json, from_numbers, from_text, from_texts, to_json, to_numbers, to_texts
+from .codec import from_numbers, to_numbers
+from .container import Content
 
-TERMS_IN_ROW = 128
-ROWS_READ = 2048  # at a time, so that a table is not held twice
+ROWS_AT_ONCE = 512  # read or written, so that a table is not held twice
 ROWS_KEPT = 4096  # decoded, of each column
 
-_MARK = b"\xff"  # which no UTF-8 has
 _two_offsets = Struct("<QQ").unpack
 
 
-def table(name: str, rows: Sequence[bytes]) -> dict[str, bytes]:
-    """Two sections: the rows end to end, and where each starts."""
-    offsets = from_numbers("Q", accumulate(map(len, rows), initial=0))
-    return {name: b"".join(rows), f"{name}.offsets": offsets}
+def table(name: str, rows: Sequence[bytes], saved: Edited | None = None) -> dict[str, Content]:
+    """Two sections: the rows end to end, after any that are `saved`; and where each starts."""
+
+    def pieces() -> Iterator[bytes]:
+        yield from saved.pieces() if saved else ()
+        for at in range(0, len(rows), ROWS_AT_ONCE):
+            yield b"".join(rows[at : at + ROWS_AT_ONCE])
+
+    sizes = chain(saved.sizes() if saved else (), map(len, rows))
+    return {name: pieces, f"{name}.offsets": from_numbers("Q", accumulate(sizes, initial=0))}
 
 
 class Table:
@@ -42,13 +45,51 @@ class Table:
     def rows(self) -> list[bytes]:
         rows: list[bytes] = []
         with blaming(self.file):
-            offsets = to_numbers("Q", self._offsets[:])
-            for at in range(0, self.size, ROWS_READ):
-                ends = offsets[at : at + ROWS_READ + 1]
-                if ends[0] > ends[-1]:
-                    raise ValueError("rows run backwards")
-                rows += map(BytesIO(self.data[ends[0] : ends[-1]]).read, map(sub, ends[1:], ends))
+            for _, data, ends in self.runs():
+                rows += _split(data, ends)
         return rows
+
+    def runs(self) -> Iterator[tuple[int, bytes, Sequence[int]]]:
+        """Some rows at a time: the number of the first, their bytes, and their offsets."""
+        offsets = self.offsets()
+        for first in range(0, self.size, ROWS_AT_ONCE):
+            ends = offsets[first : first + ROWS_AT_ONCE + 1]
+            if ends[0] > ends[-1]:
+                raise damaged(self.file, "rows run backwards")
+            yield first, self.data[ends[0] : ends[-1]], ends
+
+    def offsets(self) -> Sequence[int]:
+        with blaming(self.file):
+            return to_numbers("Q", self._offsets[:])
+
+
+class Edited(NamedTuple):
+    """A saved table, in which the rows with these numbers give way to another."""
+
+    table: Table
+    gone: AbstractSet[int]
+    instead: bytes
+
+    def sizes(self) -> list[int]:
+        offsets = self.table.offsets()
+        sizes = list(map(sub, offsets[1:], offsets))
+        if sum(sizes) != len(self.table.data) or min(sizes, default=0) < 0 or offsets[0]:
+            raise damaged(self.table.file, "rows do not fill their table")
+        for at in self.gone:
+            sizes[at] = len(self.instead)
+        return sizes
+
+    def pieces(self) -> Iterator[bytes]:
+        touched = {at - at % ROWS_AT_ONCE for at in self.gone}
+        for first, data, ends in self.table.runs():
+            if first in touched:
+                rows = enumerate(_split(data, ends), first)
+                data = b"".join([self.instead if at in self.gone else row for at, row in rows])
+            yield data
+
+
+def _split(data: bytes, ends: Sequence[int]) -> Iterator[bytes]:
+    return map(BytesIO(data).read, map(sub, ends[1:], ends))
 
 
 class Column(Sequence[Any]):
@@ -75,49 +116,3 @@ class Column(Sequence[Any]):
             if len(items) != len(self):
                 raise ValueError("a column has the wrong number of rows")
         return iter(items)
-
-
-def term_sections(lists: Mapping[str, bytes]) -> dict[str, bytes]:
-    terms = sorted(lists)
-    groups = [terms[at : at + TERMS_IN_ROW] for at in range(0, len(terms), TERMS_IN_ROW)]
-    rows = [_MARK.join([b"", *from_texts(group), b""]) for group in groups]
-    return {
-        "first terms": from_json(terms[::TERMS_IN_ROW]),
-        **table("terms", rows),
-        **table("postings", list(map(lists.__getitem__, terms))),
-    }
-
-
-class SavedLayer(Layer):
-    """Finds a term by bisecting the first terms of the rows, and then reading one row."""
-
-    def __init__(self, sections: Mapping[str, Any], file: str) -> None:
-        terms, postings = Table(sections, "terms", file), Table(sections, "postings", file)
-        firsts = [term + "" for term in to_json(sections["first terms"][:])]
-
-        def get(term: str) -> bytes | None:
-            number = bisect_right(firsts, term) - 1
-            row = terms.row(number) if number >= 0 else b""
-            at = row.find(_MARK + from_text(term) + _MARK)
-            return None if at < 0 else postings.row(number * TERMS_IN_ROW + row.count(_MARK, 0, at))
-
-        self._terms, self._postings, self._firsts = terms, postings, firsts
-        self.get = lru_cache(64)(get)  # type: ignore[assignment]  # a query asks for each twice
-
-    def lists(self) -> dict[str, bytes]:
-        lists = dict(zip(self._terms_in(self._terms.rows()), self._postings.rows()))
-        if not all(lists.values()):
-            raise damaged(self._terms.file, "a term has no postings")
-        return lists
-
-    def size(self) -> int:
-        return len(self._postings.data)
-
-    def between(self, low: str, high: str) -> list[str]:
-        rows = range(max(0, bisect_right(self._firsts, low) - 1), bisect_left(self._firsts, high))
-        terms = self._terms_in(list(map(self._terms.row, rows)))
-        return terms[bisect_left(terms, low) : bisect_left(terms, high)]
-
-    def _terms_in(self, rows: list[bytes]) -> list[str]:
-        with blaming(self._terms.file):
-            return to_texts(b"".join([row[1:] for row in rows]).split(_MARK)[:-1])

@@ -2,12 +2,14 @@
 
 import json
 import os
+import sys
+import unittest
 from contextlib import suppress
 from random import Random
 from unittest import mock
 
 from purebm25 import Index, IndexFileError
-from purebm25.storage import container
+from purebm25.storage import container, tables
 
 from ..support import ROOT, Case, random_corpus
 from .test_saving import loaded, saved
@@ -52,7 +54,11 @@ class DamageTest(Case):
     def test_forged_sections_under_right_checksums(self):
         with mock.patch.object(container, "pack", wraps=container.pack) as pack:
             saved(corpus())
-        random, sections, refused = Random(2), pack.call_args[0][0], 0
+        sections = {
+            name: b"".join(content()) if callable(content) else content
+            for name, content in pack.call_args[0][0].items()
+        }
+        random, refused = Random(2), 0
         for _ in range(int(os.environ.get("PUREBM25_FUZZ", 250))):
             name = random.choice([*sections, "settings", "postings", "postings"])
             data = bytearray(sections[name])
@@ -67,15 +73,17 @@ class DamageTest(Case):
                     at = random.randrange(len(data) + 1)
                     byte = random.choice([0, 1, 255, *b'"[{,-', random.randrange(256)])
                     data[at : at + random.choice([1] * 9 + [0, 8])] = [byte]
+            head, body = container.pack({**sections, name: bytes(data)})
             try:
                 with suppress(KeyError):  # a forged id may be unknown, as any id may
-                    use(loaded(b"".join(container.pack({**sections, name: bytes(data)}))))
+                    use(loaded(head + b"".join(body)))
             except IndexFileError:
                 refused += 1
         self.assertGreater(refused, 80)
 
 
 @mock.patch.object(container, "BLOCK", 64)
+@mock.patch.object(tables, "ROWS_AT_ONCE", 7)
 class OpenTest(Case):
     def path(self):
         return self.file("a.bm25", saved(corpus()))
@@ -84,6 +92,43 @@ class OpenTest(Case):
         with Index.open(self.path()) as index:
             self.assertEqual(use(index), use(corpus()))
         self.assertRaisesRegex(IndexFileError, "closed", index.search, "t55 t56")
+
+    def test_it_saves_as_a_built_index_does_whichever_rows_are_removed(self):
+        for ids in ([0], [6, 7], [150], [151], range(14, 21), range(3, 151, 9)):
+            indexes = corpus(), Index.open(self.path())
+            for index in indexes:
+                index.add(["t1 new", "t2 newer"])
+                index.remove(ids)
+            self.assertEqual(*map(saved, indexes))
+
+    def test_saving_over_its_own_file_through_a_stream(self):
+        path = self.path()
+        with Index.open(path) as index, open(path, "r+b", buffering=0) as file:
+            index.add(["t1 new"] * 20)
+            index.save(file)
+        self.assertEqual(len(Index.load(path)), 171)
+
+    def test_a_damaged_text_is_not_copied_under_a_new_checksum(self):
+        data = saved(Index(["a" * 200, "pad " * 99, "a secret"] * 9))
+        path = self.file("a.bm25", data.replace(b"a secret", b"a secreT", 1))
+        with Index.open(path) as index:
+            self.assertRaisesRegex(IndexFileError, "checksum", index.save, path)
+        self.assertEqual(os.listdir(os.path.dirname(path)), ["a.bm25"])
+        self.assertRaisesRegex(IndexFileError, "checksum", Index.load, path)
+
+    @unittest.skipUnless(hasattr(os, "pread") and sys.implementation.name == "cpython", "tracing")
+    def test_saving_does_not_hold_the_texts(self):
+        import tracemalloc
+
+        with mock.patch.object(container, "BLOCK", 8192):
+            path = self.file("a.bm25", saved(Index(["word" + " " * 9000] * 500)))
+            with Index.open(path) as index:
+                index.remove(3)
+                index.save(path + "2")  # imports are not counted
+                tracemalloc.start()
+                self.addCleanup(tracemalloc.stop)
+                index.save(path)
+        self.assertLess(tracemalloc.get_traced_memory()[1], 1_500_000)
 
     def test_a_flipped_byte_gives_an_error_or_plays_no_part(self):
         random, data, outcomes = Random(3), saved(corpus()), set()
