@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Dict, List, Sequence, Union
+from typing import Dict, Sequence, Tuple, Union
 
 from .scoring import Scoring
 
@@ -22,29 +22,27 @@ class AnyTf(Dict[int, float]):
         return part
 
 
-Table = Union[List[float], AnyTf]
-
-_UNMADE: Table = []
+Table = Union[Tuple[float, ...], AnyTf]
 
 
 class Parts:
     """A table for each document of a segment. Those of one length share theirs.
 
     Whoever meets an `IndexError` in a table asks for a `longer` one. So a table starts empty, since
-    an edit outdates them all; then it is a list of the usual tfs, and only then the slower `AnyTf`.
+    an edit outdates them all; then it holds the usual tfs, and only then is it the slower `AnyTf`.
     """
 
     def __init__(self, scoring: Scoring, mean_length: float, lengths: Sequence[int]) -> None:
         self.scoring, self.mean_length, self.lengths = scoring, mean_length, lengths
-        self.tables = [_UNMADE] * len(lengths)
-        self._lists: dict[int, list[float]] = {}  # by length
+        self.tables: list[Table] = [()] * len(lengths)
+        self._usual: dict[int, Table] = {}  # by length
         self._any: dict[int, AnyTf] = {}
         self._is_filled = False
 
     def longer(self, doc: int, table: Table) -> Table:
         length = self.lengths[doc]
-        if table is _UNMADE:
-            table = self._lists.get(length) or self._list(length)
+        if not table:
+            table = self._usual.get(length) or self._make(length)
         elif length in self._any:
             table = self._any[length]
         else:
@@ -55,13 +53,13 @@ class Parts:
     def filled(self) -> list[Table]:
         """The tables, with none empty."""
         if not self._is_filled:
-            lists = {length: self._list(length) for length in set(self.lengths)}
-            self.tables[:], self._is_filled = list(map(lists.__getitem__, self.lengths)), True
+            usual = {length: self._make(length) for length in set(self.lengths)}
+            self.tables[:], self._is_filled = list(map(usual.__getitem__, self.lengths)), True
         return self.tables
 
-    def _list(self, length: int) -> list[float]:
+    def _make(self, length: int) -> Table:
         parts = self.scoring.tf_parts(_USUAL_TFS[:length], self._factor(length))
-        return self._lists.setdefault(length, [0.0, *parts])
+        return self._usual.setdefault(length, (0.0, *parts))
 
     def _factor(self, length: int) -> float:
         return self.scoring.length_factor(length, self.mean_length)
