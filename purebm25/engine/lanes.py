@@ -33,8 +33,8 @@ from .scoring import Scoring
 from .segment import Segment
 from .terms import Term, TermCache, from_keys, scatter, to_keys
 
-RARE_LEVEL = 40  # the level of one use of the rarest term in a document of mean length
-WEAK_LEVEL = 3.5  # a frequent term that cannot add this many units is slack
+RARE_LEVEL = 44  # the level of one use of the rarest term in a document of mean length
+WEAK_LEVEL = 2.5  # a frequent term that cannot add this many units is slack
 FEW_LEVELS = 12  # with fewer, thousands of documents would share the highest
 LANES_SHARE = 120  # a term in fewer than one document of this many is quicker without lanes
 LANES_DUE = 64  # making lanes costs as much as adding a posting for one document of this many
