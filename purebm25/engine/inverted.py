@@ -7,6 +7,7 @@ edit copies only small things. `folded` makes one base of both, without the dead
 from __future__ import annotations
 
 from array import array
+from collections import defaultdict
 from itertools import chain
 from typing import Iterable, Iterator, NamedTuple, Sequence
 
@@ -148,17 +149,16 @@ class Inverted(NamedTuple):
 def concatenated(batches: Iterable[Batch], first: int) -> Batch:
     """One batch of several that follow on from each other."""
     whole = Batch(first, {}, {}, array("Q"))
-    pieces: dict[str, list[bytes]] = {}
+    growing: defaultdict[str, bytearray] = defaultdict(bytearray)
     for batch in batches:
         for term, data in batch.lists.items():
-            if whole.lists.setdefault(term, data) is not data:
-                pieces.setdefault(term, []).append(data)
+            growing[term].extend(data)
         for term, tfs in batch.large.items():
             whole.large.setdefault(term, {}).update(tfs)
         whole.lengths.extend(batch.lengths)
-    while pieces:
-        term, later = pieces.popitem()
-        whole.lists[term] += b"".join(later)
+    for term, grown in growing.items():
+        whole.lists[term] = bytes(grown)
+        grown.clear()  # or all would be held twice
     return whole
 
 
