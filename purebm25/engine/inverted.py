@@ -7,9 +7,8 @@ edit copies only small things. `folded` makes one base of both, without the dead
 from __future__ import annotations
 
 from array import array
-from collections import defaultdict
 from itertools import chain
-from typing import Iterable, Iterator, NamedTuple, Sequence
+from typing import Any, Iterable, Iterator, NamedTuple, Sequence
 
 from . import postings
 from .grades import LARGE_TF
@@ -149,16 +148,19 @@ class Inverted(NamedTuple):
 def concatenated(batches: Iterable[Batch], first: int) -> Batch:
     """One batch of several that follow on from each other."""
     whole = Batch(first, {}, {}, array("Q"))
-    growing: defaultdict[str, bytearray] = defaultdict(bytearray)
+    lists: dict[str, Any] = whole.lists  # one that is met again grows in place, as a bytearray
     for batch in batches:
         for term, data in batch.lists.items():
-            growing[term].extend(data)
+            held = lists.setdefault(term, data)
+            if type(held) is bytearray:
+                held += data
+            elif held is not data:
+                lists[term] = bytearray(held + data)
         for term, tfs in batch.large.items():
             whole.large.setdefault(term, {}).update(tfs)
         whole.lengths.extend(batch.lengths)
-    for term, grown in growing.items():
-        whole.lists[term] = bytes(grown)
-        grown.clear()  # or all would be held twice
+    for term, held in lists.items():
+        lists[term] = bytes(held)
     return whole
 
 

@@ -250,9 +250,11 @@ class Lanes:
             halve, halvings = halve.translate(_HALVED), halvings + 1
 
         lanes = bytearray(total.to_bytes(self.slots + 1, "little") if total else self.slots + 1)
-        del lanes[-1]  # the last lane's carry
+        for doc in full:  # take back its carry, or the next document would seem to hold a term
+            lanes[doc + 1] = max(0, lanes[doc + 1] - 1)
         for doc in full:
             lanes[doc] = 255
+        del lanes[-1]  # which only took the last lane's carry
         levels = b"".join(rare_levels)
         if halvings:
             levels = levels.translate(halve)
@@ -264,21 +266,16 @@ class Lanes:
         return lanes, self.scale.unit * (1 << halvings), weak * self.scale.largest_part
 
     def _sum(self, sums: list[int]) -> tuple[int, list[int]]:
-        """The total, and the lanes that overflowed in it, up to one too many.
-
-        A carry only loosens the next lane.
-        """
-        total, carries = sums[0], 0
+        """The total, and the lane of each overflow in it, up to one too many."""
+        total = sums[0]
+        full: list[int] = []
         for other in sums[1:]:
             both = total + other
-            carried = both ^ total ^ other
-            total, carries = both, carries | carried if carries else carried
-        carries &= self.carry_bits
-        full: list[int] = []
-        while carries and len(full) <= MOST_FULL:
-            bit = carries.bit_length() - 1
-            carries ^= 1 << bit
-            full.append(bit // 8 - 1)
+            total, carries = both, (both ^ total ^ other) & self.carry_bits
+            while carries and len(full) <= MOST_FULL:
+                bit = carries.bit_length() - 1
+                carries ^= 1 << bit
+                full.append(bit // 8 - 1)
         return total, full
 
     def _mean(self, a: int, b: int) -> int:

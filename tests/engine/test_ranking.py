@@ -102,6 +102,18 @@ class ExactTest(Case):
             self.assertEqual(index.search(query, where=asked.append), [])
             self.assertEqual(len(asked), len(docs))
 
+    def test_an_overflow_makes_no_hit_of_the_next_document(self):
+        random, words = Random(16), [f"f{n}" for n in range(12)]
+        for _ in range(12):
+            docs = [[random.choice(words)] for _ in range(900)]
+            for at in range(0, 20, 5):  # runs of lanes that overflow once or more, and then none
+                heavy = [random.sample(words, random.randint(7, 12)) * 9 for _ in range(2)]
+                docs[at : at + 5] = [heavy[0], *random.choices([heavy[1], ["x"], ["f1"]], k=4)]
+            index = Index([{"text": doc, "n": at} for at, doc in enumerate(docs)], b=0)
+            for times in (1, 2, 3):
+                where = {"n": list(range(20))}
+                self.check(index, docs, words * times, (1, 25), lambda at: at < 20, where)
+
     def test_sums_that_would_fill_many_lanes_leave_most_documents_unscored(self):
         random, query = Random(14), [f"f{n}" for n in range(24)]
         docs = [query * random.randint(1, 4) + ["x"] * random.randrange(200) for _ in range(200)]
