@@ -160,6 +160,9 @@ class ProcessesTest(Case):
         one, two = Index(self.RECORDS), Index(iter(self.RECORDS), processes=2)
         self.assertEqual(one.vocabulary(), two.vocabulary())
         self.assertEqual(one.search("tea 3 도서관", 400), two.search("tea 3 도서관", 400))
+        lists = [index._versions.current().inverted.base.layers[0].lists() for index in (one, two)]
+        self.assertEqual(*lists)
+        self.assertEqual(set(map(type, lists[1].values())), {bytes})
 
     def test_the_result_is_that_of_one_process(self):
         with mock.patch.object(parallel, "concatenated", wraps=parallel.concatenated) as joined:

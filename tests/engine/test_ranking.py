@@ -7,6 +7,7 @@ from unittest import mock
 
 from purebm25 import Index
 from purebm25.engine import grades, lanes, ranker
+from purebm25.engine.terms import Term
 
 from ..support import VARIANTS, Case, ids, plain_scores, random_corpus, random_tokens
 
@@ -113,6 +114,18 @@ class ExactTest(Case):
             for times in (1, 2, 3):
                 where = {"n": list(range(20))}
                 self.check(index, docs, words * times, (1, 25), lambda at: at < 20, where)
+
+    def test_lanes_add_up_exactly_until_they_are_nearly_full(self):
+        random, adder = Random(17), Index([["x"]] * 5)._versions.current().ranker().base_lanes
+        for _ in range(500):
+            rows = [bytes(random.choices([0, 0, 1, 127, 128, 255], k=5)) for _ in range(3)]
+            terms = [Term("x", 1.0, max(row)) for row in rows]
+            for term, row in zip(terms, rows):
+                term.lanes = int.from_bytes(row, "little")
+            found = adder._add(terms)[0]
+            self.assertEqual(len(found), 5)
+            for lane, total in zip(found, map(sum, zip(*rows))):  # a carry may fill one
+                self.assertIn(lane, [total] if total < 254 else [total, 255])
 
     def test_sums_that_would_fill_many_lanes_leave_most_documents_unscored(self):
         random, query = Random(14), [f"f{n}" for n in range(24)]
