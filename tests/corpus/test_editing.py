@@ -152,7 +152,7 @@ class EditingTest(Case):
 @mock.patch.object(parallel, "JOB_SIZE", 2000)
 class ProcessesTest(Case):
     RECORDS = [
-        {"text": f"도서관 {n} " + "tea " * (n % 300), "title": n % 7, "unsent": lambda: 0}
+        {"text": f"도서관 {n} {n % 40} " + "tea " * (n % 300), "title": n % 7, "unsent": lambda: 0}
         for n in range(400)
     ]
 
