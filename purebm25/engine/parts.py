@@ -41,25 +41,26 @@ class Parts:
 
     def longer(self, doc: int, table: Table) -> Table:
         length = self.lengths[doc]
-        if not table:
-            table = self._usual.get(length) or self._make(length)
-        elif length in self._any:
-            table = self._any[length]
-        else:
-            table = self._any[length] = AnyTf(self.scoring, self._factor(length))
-        self.tables[doc] = table
+        table = self.tables[doc] = self._any_for(length) if table else self._usual_for(length)
         return table
 
     def filled(self) -> list[Table]:
         """The tables, with none empty."""
         if not self._is_filled:
-            usual = {length: self._make(length) for length in set(self.lengths)}
+            usual = {length: self._usual_for(length) for length in set(self.lengths)}
             self.tables[:], self._is_filled = list(map(usual.__getitem__, self.lengths)), True
         return self.tables
 
-    def _make(self, length: int) -> Table:
-        parts = self.scoring.tf_parts(_USUAL_TFS[:length], self._factor(length))
-        return self._usual.setdefault(length, (0.0, *parts))
+    def _usual_for(self, length: int) -> Table:
+        if length not in self._usual:
+            parts = self.scoring.tf_parts(_USUAL_TFS[:length], self._factor(length))
+            self._usual[length] = (0.0, *parts)
+        return self._usual[length]
+
+    def _any_for(self, length: int) -> Table:
+        if length not in self._any:
+            self._any[length] = AnyTf(self.scoring, self._factor(length))
+        return self._any[length]
 
     def _factor(self, length: int) -> float:
         return self.scoring.length_factor(length, self.mean_length)

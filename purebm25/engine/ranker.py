@@ -262,10 +262,11 @@ class Ranker:
         scores = [0.0] * slots
         rows = Counter(tokens).items() if len(tokens) > MERGE_ABOVE else zip(tokens, repeat(1))
         for token, count in sorted(rows, key=lambda row: self.df(row[0]) < self._dense_from):
-            idf, data = (self.weight(token) or 0.0) * count, segment.get(token)
-            if not idf or not data:
+            idf = (self.weight(token) or 0.0) * count
+            if not idf:
                 continue
-            if postings.count(data) * 4 > slots:  # quicker than picking out its documents
+            # For a term this common, a whole column is quicker than picking out its documents.
+            if self.df(token) * 4 > self.slots and (data := segment.get(token)):
                 tfs = segment.true_tfs(token, range(slots), postings.column(data, slots)[0])
                 with suppress(IndexError):  # the loop below mends a table that is too short
                     scores = [s + idf * table[tf] for s, table, tf in zip(scores, tables, tfs)]
