@@ -11,7 +11,7 @@ from .text.snippets import Snippet
 from .text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
-    from .search.finding.results import Results
+    from .find.results import Results
 
 __version__ = "0.2.0"
 __all__ = [
@@ -30,6 +30,6 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name != "Results":  # which a program that never calls `find` should not pay for
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .search.finding.results import Results
+    from .find.results import Results
 
     return Results

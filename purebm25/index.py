@@ -3,35 +3,33 @@
 from __future__ import annotations
 
 import os
+from contextlib import contextmanager
 from functools import partial
 from typing import IO, TYPE_CHECKING, Any, Callable, Iterable, Iterator, Mapping, Union
 
 from .corpus import edits
-from .corpus.documents import Document, Id, parse_documents, parse_fields, parse_ids
+from .corpus.documents import Id, parse_documents, parse_fields, parse_ids
 from .corpus.indexing import index_documents
 from .corpus.metadata import Metadata, copied
-from .corpus.records import Records
-from .corpus.snapshot import Settings, Snapshot
+from .corpus.settings import Settings
+from .corpus.snapshot import Snapshot
 from .corpus.versions import Versions
-from .engine.inverted import Inverted
-from .engine.postings import Batch
 from .engine.scoring import DEFAULT_B, DEFAULT_K1, Scoring
 from .search import explaining, marking
-from .search.bm25 import Hit, Query, search, terms_of, whole_number
-from .search.filters import Filter, make_filter
+from .search.bm25 import Hit, search, whole_number
+from .search.filters import make_filter
+from .search.query import Query, read
 from .text.snippets import Snippet
 from .text.tokenizer import Tokenizer, TokenizerLike
 
 if TYPE_CHECKING:
-    from .search.finding.results import Results
-    from .storage.files import Origins
+    from .find.results import Results
+    from .storage.file import File
 
 Where = Union[Mapping[str, Any], Callable[[Metadata], Any], None]
 Phrases = Union[str, Iterable[str]]
 
 WARM_ABOVE = 500  # documents
-
-_NO_FILTER = Filter()
 
 
 class Index:
@@ -48,9 +46,9 @@ class Index:
     Any thread may read or edit at any time, and each call sees one whole state.
     """
 
-    retokenized = False  # whether loading had to make the terms again; saving makes that last
-    _origins: Origins = {}  # the files that this came from or went to; replaced, never changed
-    _close: Callable[[], None] | None = None
+    retokenized = False  # whether loading had to make the terms again, as it will until a save
+    _file: File | None = None  # which `open` reads
+    _permissions = 0o777  # that a copy may have, under another name than the file it came from
 
     def __init__(
         self,
@@ -69,7 +67,7 @@ class Index:
         if not isinstance(tokenizer, Tokenizer):
             tokenizer = Tokenizer("auto" if tokenizer is None else tokenizer)
         settings = Settings(scoring, parse_fields(fields), tokenizer, named)
-        self._versions = Versions(Snapshot(settings, Records(), Inverted()))
+        self._versions = Versions(Snapshot(settings))
         if len(self.add(documents, processes=processes)) > WARM_ABOVE:
             self._versions.current().ranker().warm_up()
 
@@ -96,16 +94,18 @@ class Index:
         >>> len(results), results[0].text, results.corrected
         (1, 'mechanical keyboard', {'keybaord': 'keyboard'})
         """
-        from .search.finding.request import find
+        from .find.request import Options, find
 
         now = self._versions.current()
-        return find(now, text, match, prefix, fuzzy, syntax, where, must, must_not)
+        only = make_filter(now, where, must, must_not)
+        return find(now, text, only, Options(match, prefix, fuzzy, syntax))
 
     def suggest(self, text: str, k: int = 5, where: Where = None) -> list[str]:
         """Up to `k` ways to finish the text's last word, commonest first, as whole texts."""
-        from .search.finding.request import suggest
+        from .find.suggestions import suggest
 
-        return suggest(self._versions.current(), text, k, where)
+        now = self._versions.current()
+        return suggest(now, text, whole_number("k", k), make_filter(now, where))
 
     def search(
         self,
@@ -121,7 +121,7 @@ class Index:
         `where` is a mapping that metadata must match, or a function of the metadata. `must` and
         `must_not` are words or phrases. All three apply before the top k is cut.
         """
-        now, only = self._versions.current(), _NO_FILTER
+        now, only = self._versions.current(), None
         if where is not None or must != () or must_not != ():
             only = make_filter(now, where, must, must_not)
         return search(now, query, k, only)
@@ -145,14 +145,15 @@ class Index:
     def scores(self, query: Query, ids: Id | Iterable[Id] | None = None) -> list[float]:
         """Every document's score in insertion order, or the scores of just these documents."""
         now = self._versions.current()
-        docs = now.order() if ids is None else now.records.numbers(parse_ids(ids))
-        return now.ranker().scores_of(terms_of(now, query)[0], docs)
+        docs = now.order() if ids is None else now.numbers(parse_ids(ids))
+        return now.ranker().scores_of(read(now, query).terms, docs)
 
     def select(self, where: Where) -> list[Id]:
         """The ids of the documents that `where` allows, in insertion order."""
         now = self._versions.current()
-        docs = now.in_order(make_filter(now, where).passing(now.live()))
-        return list(map(now.records.column("ids").__getitem__, docs))
+        only = make_filter(now, where)
+        docs = now.order() if only is None else now.in_order(only.among(now.live()))
+        return list(map(now.ids().__getitem__, docs))
 
     def context(self, id: Id, before: int = 1, after: int = 1) -> list[dict[str, Any]]:
         """The record of this passage, among those of its neighbours in the same source."""
@@ -160,7 +161,7 @@ class Index:
 
         now = self._versions.current()
         reach = whole_number("before", before), whole_number("after", after)
-        return [_record(now, doc) for doc in neighbours(now, now.records.number(id), *reach)]
+        return [_record(now, doc) for doc in neighbours(now, now.number(id), *reach)]
 
     # Understanding a result
 
@@ -173,31 +174,54 @@ class Index:
     def explain(self, query: Query, id: Id) -> list[explaining.TermScore]:
         """Each distinct query term's part in this document's score. The shares sum to the score."""
         now = self._versions.current()
-        return explaining.explain(now, query, now.records.number(id))
+        return explaining.explain(now, query, now.number(id))
 
     def highlight(self, query: Query, id: Id, field: str = "text") -> list[tuple[int, int]]:
         """Sorted, separate `(start, end)` spans of the document's field that match the query."""
         now = self._versions.current()
-        return marking.highlight(now, terms_of(now, query)[0], now.records.number(id), field)
+        return marking.highlight(now, read(now, query).terms, now.number(id), field)
 
     def snippet(self, query: Query, id: Id, width: int = 160, field: str = "text") -> Snippet:
         """The stretch of the document's field, at most `width` characters, that matches best."""
         now = self._versions.current()
-        return marking.snippet(now, terms_of(now, query)[0], now.records.number(id), width, field)
+        return marking.snippet(now, read(now, query).terms, now.number(id), width, field)
 
     # Editing
 
-    def add(self, documents: Iterable[Any], *, processes: int = 1) -> list[Id]:
-        """Append documents and return their ids. A known id is refused, and then none is added."""
-        added, batch = self._index(documents, processes, updating=False)
+    def add(
+        self, documents: Iterable[Any], *, replace: bool = False, processes: int = 1
+    ) -> list[Id]:
+        """Append documents and return their ids.
+
+        A known id is refused, and then none is added. With `replace`, it is as if updated.
+        """
+        settings = self._versions.current().settings
+        parsed = parse_documents(documents, settings.fields)
+        batches = index_documents(parsed, settings, whole_number("processes", processes))
         ids: list[Id] = []
-        self._versions.change(lambda now: edits.add(now, added, batch, ids))
+
+        def add(now: Snapshot) -> Snapshot:
+            new, ids[:] = edits.put(now, batches, replace) if batches else (now, [])
+            return new
+
+        self._versions.change(add)
         return ids
 
     def update(self, documents: Iterable[Any]) -> None:
         """Replace whole documents by id, each in its place. An unknown id changes nothing."""
-        replacements, batch = self._index(documents, 1, updating=True)
-        self._versions.change(lambda now: edits.update(now, replacements, batch))
+        settings = self._versions.current().settings
+        parsed = list(parse_documents(documents, settings.fields, updating=True))
+        if any(document.id is None for document in parsed):
+            raise ValueError('update needs ids: pass {id: text}, or records with an "id"')
+        ids = parse_ids([document.id for document in parsed])
+        batches = index_documents([d for d in parsed if d.tokens is not None], settings)
+
+        def update(now: Snapshot) -> Snapshot:
+            now.numbers(ids)
+            now = edits.relabel(now, [d for d in parsed if d.tokens is None])
+            return edits.put(now, batches, replace=True)[0] if batches else now
+
+        self._versions.change(update)
 
     def remove(self, ids: Id | Iterable[Id]) -> None:
         """Remove documents by id. An unknown id changes nothing."""
@@ -229,10 +253,7 @@ class Index:
             settings = settings._replace(scoring=scoring)
         if stop_words is not None or synonyms is not None:
             settings = settings._replace(tokenizer=settings.tokenizer.adapted(stop_words, synonyms))
-        new = object.__new__(type(self))
-        new.__dict__.update(self.__dict__, _versions=Versions(now.but(settings=settings)))
-        new._close = None  # the file is the original's to close
-        return new
+        return self._copy(now if settings is now.settings else now.but(settings=settings))
 
     __copy__ = with_params
 
@@ -250,10 +271,49 @@ class Index:
         If this index came from that path or went to it, and the file has changed since, that is
         an error, unless `overwrite` is set. The file gets no bit that `permissions` lacks.
         """
-        from .storage.files import saving
+        from .storage import lock, saving
 
-        with saving(path, permissions) as write:
-            self._origins = write(self._versions.current(), self._origins, overwrite)
+        if not isinstance(path, (str, os.PathLike)):
+            return saving.save_to_stream(self._versions.current(), path)
+        with lock.locked(path):
+            old = self._versions.current()
+            if os.path.realpath(path) not in old.heads:
+                permissions &= self._permissions
+            new = saving.save(old, os.fspath(path), overwrite, permissions, self._file)
+            self._versions.change(partial(saving.after_saving, old, new))
+
+    @contextmanager
+    def transaction(self) -> Iterator[Index]:
+        """Gives a draft of the file's latest state, once no other writer has the file.
+
+        Leaving the block makes the draft's edits durable and visible, all or none.
+        """
+        from .storage import lock, saving
+
+        path = self._saved("transaction").saved.path
+        with lock.locked(path) as is_nested:
+            if is_nested:
+                raise ValueError(f"a transaction on {path} is open already; edit its draft")
+            self.refresh()
+            old = self._saved("transaction")
+            draft = self._copy(old.but())
+            yield draft
+            self._saved("transaction")
+            new = draft._versions.current()
+            if not new.is_like(old):
+                new = saving.commit(old.saved, new)
+                self._versions.change(lambda now: new if now.saved else now)
+
+    def refresh(self) -> bool:
+        """Take up what other writers have done to the file. True if they had changed it."""
+        from .storage import loading
+
+        old = self._saved("refresh")
+        new = loading.refreshed(old)
+        if new is old or self._versions.change(lambda now: new if now is old else now) is not new:
+            return False
+        self._adopt(new)
+        return True
 
     @classmethod
     def load(
@@ -269,8 +329,8 @@ class Index:
 
     def close(self) -> None:
         """Let go of the file that `open` reads. Copies of this index need that file too."""
-        if self._close:
-            self._close()
+        if self._file:
+            self._file.close()
 
     def __enter__(self) -> Index:
         return self
@@ -279,7 +339,7 @@ class Index:
         self.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_close": None}
+        return {**self.__dict__, "_file": None}
 
     # Looking inside
 
@@ -287,7 +347,7 @@ class Index:
         return self._versions.current().size
 
     def __contains__(self, id: object) -> bool:
-        return self._versions.current().records.find(id) is not None
+        return self._versions.current().find([id]) != [None]
 
     def __iter__(self) -> Iterator[Id]:
         return iter(self.select(None))
@@ -295,7 +355,7 @@ class Index:
     def __getitem__(self, id: Id) -> dict[str, Any]:
         """The document as a record, which `update` takes back."""
         now = self._versions.current()
-        return _record(now, now.records.number(id))
+        return _record(now, now.number(id))
 
     def __repr__(self) -> str:
         settings = f"{self.tokenizer.name}, {self.variant}, k1={self.k1:g}, b={self.b:g}"
@@ -339,31 +399,42 @@ class Index:
     def lengths(self) -> dict[Id, int]:
         """Each document's length in terms."""
         now = self._versions.current()
-        ids = now.records.column("ids")
-        return {ids[doc]: now.inverted.length_of(doc) for doc in now.order()}
+        ids = now.ids()
+        return {ids[doc]: now.length_of(doc) for doc in now.order()}
 
     def vocabulary(self) -> dict[str, int]:
         """Each term, with the number of documents that hold it."""
-        return self._versions.current().folded().dfs()
+        return self._versions.current().dfs()
 
-    def _index(
-        self, documents: Any, processes: int, updating: bool
-    ) -> tuple[list[Document], Batch]:
+    def _copy(self, snapshot: Snapshot) -> Index:
+        new = object.__new__(type(self))
+        new.__dict__.update(self.__dict__, _versions=Versions(snapshot))
+        new._file = None  # which is the original's to close
+        return new
+
+    def _saved(self, call: str) -> Snapshot:
+        """The current state, which must be that of a file."""
         now = self._versions.current()
-        parsed = parse_documents(documents, now.settings.fields, updating)
-        first = len(now.inverted.tail.lengths)  # they are moved if another edit gets in first
-        return index_documents(parsed, now.settings, first, whole_number("processes", processes))
+        if not now.heads:
+            raise ValueError(f"{call} needs an index that has a path; save it first")
+        if not now.saved:
+            raise ValueError(f"{call} would lose this index's unsaved edits; save it first")
+        return now
+
+    def _adopt(self, snapshot: Snapshot) -> None:
+        self.retokenized, self._file = snapshot.saved.retokenized, snapshot.saved.file
 
     @classmethod
     def _read(cls, source: Any, tokenizer: TokenizerLike | None, lazily: bool) -> Index:
-        from .storage.files import read
+        from .storage import loading
 
         self = object.__new__(cls)
-        snapshot, self.retokenized, self._origins, self._close = read(source, tokenizer, lazily)
+        snapshot, self._permissions = loading.read(source, tokenizer, lazily)
         self._versions = Versions(snapshot)
+        self._adopt(snapshot)
         return self
 
 
 def _record(snapshot: Snapshot, doc: int) -> dict[str, Any]:
-    doc_id, text, metadata = snapshot.records.get(doc)
+    doc_id, text, metadata = snapshot.record(doc)
     return {"id": doc_id, "text": text, **copied(metadata)}

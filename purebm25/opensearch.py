@@ -108,7 +108,7 @@ def export(
 def _actions(documents: Iterable[Any], like: Index) -> Iterator[bytes]:
     fields, tokenizer, seen = like.fields, like.tokenizer, set()
     parsed = parse_documents(documents, fields, updating=True)
-    for number, (given, text, tokens, metadata) in enumerate(parsed):
+    for number, (given, text, tokens, metadata, _) in enumerate(parsed):
         doc_id = number if given is None else given
         if tokens is None:
             raise ValueError(

@@ -12,7 +12,7 @@ ROWS = (
     "engine",
     "corpus",
     "search",
-    "storage",
+    "find storage",
     "index",
     "__init__",
     "readers evaluation rank_bm25 opensearch",
@@ -45,4 +45,4 @@ class LayoutTest(Case):
         loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
         rooms = {name.split(".")[1] for name in loaded if name.startswith("purebm25.")}
         self.assertEqual(rooms, {"errors", "text", "engine", "corpus", "search", "index"})
-        self.assertEqual([name for name in loaded if ".finding" in name], [])
+        self.assertEqual("purebm25.search.where" in loaded, False)

@@ -9,7 +9,7 @@ from typing import Any, Iterable, Sequence
 
 from ..corpus.documents import DEFAULT_FIELDS
 from ..index import Index
-from ..storage.files import is_index
+from ..storage.file import is_index
 from ..text.tokenizer import Tokenizer
 from .terminal import Progress, notice
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from ..index import Index
 from ..readers import add_files, index_files, manifest, sync
-from ..storage.files import is_index
-from ..storage.locking import is_stream, turn
+from ..storage.file import is_index
+from ..storage.lock import is_stream, locked
 from . import building, options
 from .selecting import mention_unknown, parse_where, resolve_id
 from .terminal import Progress, notice, print_json, safe
@@ -43,7 +43,7 @@ def run_index(args: Namespace) -> int:
                 *args.words, to=path, into=index, **building.reading(args), **_how(args, progress)
             )
     else:
-        with turn(path):
+        with locked(path):
             index = building.open_index(args, args.words)
             index.sources = manifest.moved(index.sources, args.words[0], path)
             index.save(path, permissions=os.stat(args.words[0]).st_mode & 0o777 | 0o600)
@@ -129,7 +129,7 @@ def declare_remove(parser: ArgumentParser) -> None:
 def run_remove(args: Namespace) -> int:
     if not args.words or (len(args.words) > 1) == bool(args.where):
         args.usage_error("name a saved index, then either ids or --where")
-    with turn(args.words[0]), Index.open(args.words[0]) as index:
+    with locked(args.words[0]), Index.open(args.words[0]) as index:
         where = parse_where(index, args.where)
         ids = index.select(where) if where else [resolve_id(index, w) for w in args.words[1:]]
         if ids:

@@ -13,12 +13,17 @@ Id = Union[str, int]
 DEFAULT_FIELDS = {"title": 1, "text": 1}
 MAX_WEIGHT = 1000
 
+# A document's origin, which `sync` goes by: a caller added it, it was read from a file, or a caller
+# has edited it since it was read.
+ADDED, READ, EDITED = range(3)
+
 
 class Document(NamedTuple):
     id: Id | None
     text: str | None  # None for a list of tokens
     tokens: Sequence[str] | None  # None for a record that leaves its terms as they are
     metadata: Metadata
+    origin: int = ADDED
 
 
 def parse_id(value: Any) -> Id:

@@ -2,76 +2,119 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from array import array
+from itertools import count
+from typing import Any, Iterable, Iterator, Sequence
 
-from ..engine.masks import docs_in
-from ..engine.postings import Batch
-from .documents import Document, Id, parse_ids
+from .documents import ADDED, EDITED, Document, Id, parse_ids
+from .indexing import Batch
 from .records import Records
+from .segment import Contents, Segment
 from .snapshot import Snapshot
+from .tiers import settled
 
-FOLD_SHARE = 4  # the tail is folded in once it and the dead are one document in this many
-FOLD_LEAST = 32
-FOLD_MOST = 20_000  # past this, copying the tail for each edit costs more than folding
-GAP_SHARE = 4  # documents are renumbered once there is a gap for this many of them
+MAX_RETIRED = 256
 
 
-def add(old: Snapshot, documents: Sequence[Document], batch: Batch, ids: list[Id]) -> Snapshot:
-    """`ids` is filled with those of the new documents."""
-    for doc_id in parse_ids([d.id for d in documents if d.id is not None]):
-        if old.records.find(doc_id) is not None:
-            raise ValueError(f"id {doc_id!r} is in the index already; use update to replace it")
-    records = old.records.added(documents)
-    ids[:] = records.tail.ids[old.records.tail.size :]
-    return _settled(old.but(records=records, inverted=old.inverted.added(batch)))
+def put(old: Snapshot, batches: Sequence[Batch], replace: bool) -> tuple[Snapshot, list[Id]]:
+    """With these documents added, and their ids. One that replaces another takes its place."""
+    given = parse_ids([d.id for batch in batches for d in batch.documents if d.id is not None])
+    known = {doc_id: doc for doc_id, doc in zip(given, old.find(given)) if doc is not None}
+    if known and not replace:
+        raise ValueError(
+            f"id {next(iter(known))!r} is in the index already; use update to replace it"
+        )
+    next_rank, next_id, retired = old.counters
+    free_ids = _free_ids(old, retired.union(given))
+    segments = _without(old, known.values())
+    ids: list[Id] = []
+    for batch in batches:
+        documents, ranks = [], []
+        for document in batch.documents:
+            if document.id in known:
+                at, local = old.locate(known[document.id])
+                ranks.append(old.segments[at].ranks[local])
+                document = _edited(document, old.segments[at].records.origins[local])
+            else:
+                ranks.append(next_rank)
+                next_rank += 1
+            if document.id is None:
+                doc_id = next(free_ids)
+                document, next_id = Document(doc_id, *document[1:]), doc_id + 1
+            documents.append(document)
+        records = Records.of(documents)
+        contents = Contents(batch.inverted, records, batch.lexicon)
+        segments.append(Segment.of(contents, ranks, records.texts.count(None)))
+        ids += records.ids
+    counters = old.counters._replace(next_rank=next_rank, next_id=next_id)
+    return old.but(segments=settled(segments, old.settings), counters=counters), ids
 
 
-def update(old: Snapshot, documents: Sequence[Document], batch: Batch) -> Snapshot:
-    """`batch` has the postings of the documents that bring text or tokens."""
-    if any(document.id is None for document in documents):
-        raise ValueError('update needs ids: pass {id: text}, or records with an "id"')
-    numbers = {doc_id: old.records.number(doc_id) for doc_id in parse_ids(d.id for d in documents)}
-    changes = {numbers[d.id]: d.metadata for d in documents if d.tokens is None}  # type: ignore[index]
-    if changes:
-        for doc_id, text, _ in map(old.records.get, changes):
-            if text is not None:
-                raise TypeError(f"the text of document {doc_id!r} must be a string, not None")
-        old = old.but(records=old.records.folded(changes=changes), inverted=old.folded())
-    documents = [document for document in documents if document.tokens is not None]
-    docs = [numbers[document.id] for document in documents]  # type: ignore[index]
-    inverted = old.inverted.removed(docs).added(batch, list(map(old.inverted.rank, docs)))
-    return _settled(old.but(records=old.records.without(docs).added(documents), inverted=inverted))
+def append(old: Snapshot, contents: Contents) -> Snapshot:
+    """With these documents last. They must have text, and ids that the index lacks."""
+    ranks = range(old.counters.next_rank, old.counters.next_rank + contents.records.size)
+    segments = settled([*old.segments, Segment.of(contents, ranks, 0)], old.settings)
+    return old.but(segments=segments, counters=old.counters._replace(next_rank=ranks.stop))
+
+
+def relabel(old: Snapshot, documents: Sequence[Document]) -> Snapshot:
+    """With new metadata for documents that were given as tokens, whose terms stay."""
+    ids = parse_ids([document.id for document in documents])
+    changes = dict(zip(old.numbers(ids), documents))
+    segments = list(old.segments)
+    for at, docs in old.by_segment(changes).items():
+        contents = segments[at].contents
+        rows = contents.records.documents()
+        for doc in docs:
+            if rows[doc].text is not None:
+                raise TypeError(f"the text of document {rows[doc].id!r} must be a string, not None")
+            rows[doc] = _edited(changes[old.firsts[at] + doc], rows[doc].origin)
+        contents = Contents(contents.inverted, Records.of(rows), contents.lexicon)
+        segments[at] = segments[at]._replace(contents=contents)
+    return old.but(segments=segments) if documents else old
 
 
 def remove(old: Snapshot, ids: Sequence[Id]) -> Snapshot:
-    docs = old.records.numbers(ids)
-    records = old.records.without(docs).retiring(ids)
-    return _settled(old.but(records=records, inverted=old.inverted.removed(docs)))
+    if not ids:
+        return old
+    segments = settled(_without(old, old.numbers(ids)), old.settings)
+    # An integer id is never given out again. Too many to list are passed over all at once.
+    _, next_id, retired = old.counters
+    ahead = [n for n in (*retired, *ids) if isinstance(n, int) and n >= next_id]
+    if len(ahead) > MAX_RETIRED:
+        next_id, ahead = max(ahead) + 1, []
+    counters = old.counters._replace(next_id=next_id, retired=frozenset(ahead))
+    return old.but(segments=segments, counters=counters)
 
 
 def reorder(old: Snapshot, ids: Sequence[Id]) -> Snapshot:
-    first = old.records.numbers(ids)
-    order = list(dict.fromkeys([*first, *old.order()]))
-    return old if order == old.order() else old.but(inverted=old.folded().ordered(order))
+    order = list(dict.fromkeys([*old.numbers(ids), *old.order()]))
+    if order == old.order():
+        return old
+    ranks = array("I", bytes(4 * old.slots))
+    for rank, doc in enumerate(order):
+        ranks[doc] = rank
+    segments = [
+        segment._replace(ranks=ranks[first : first + segment.slots])
+        for first, segment in zip(old.firsts, old.segments)
+    ]
+    return old.but(segments=segments, counters=old.counters._replace(next_rank=len(order)))
 
 
-def has_many_gaps(snapshot: Snapshot) -> bool:
-    return (snapshot.slots - snapshot.size) * GAP_SHARE > snapshot.size
+def _without(old: Snapshot, docs: Iterable[int]) -> list[Segment]:
+    segments = list(old.segments)
+    for at, removed in old.by_segment(docs).items():
+        segments[at] = segments[at].without(removed)
+    return segments
 
 
-def folded(old: Snapshot) -> Snapshot:
-    """An equal state with no tail, in which searches are at their quickest."""
-    inverted, docs = old.folded(), None
-    if has_many_gaps(old):
-        docs = docs_in(old.live())
-        inverted = inverted.renumbered(docs)
-    return old.but(records=old.records.folded(docs), inverted=inverted, lanes=None)
+def _edited(document: Document, origin: int) -> Document:
+    """In place of a file's passage it is still that file's, so that `sync` can tell."""
+    is_edit = document.origin == ADDED and origin != ADDED
+    return document._replace(origin=EDITED) if is_edit else document
 
 
-def _settled(new: Snapshot) -> Snapshot:
-    limit = min(FOLD_LEAST + new.size // FOLD_SHARE, max(FOLD_MOST, new.size // 20))
-    return folded(new) if _changes(new.records) > limit or not new.records.base.size else new
-
-
-def _changes(records: Records) -> int:
-    return records.tail.size + len(records.removed)
+def _free_ids(old: Snapshot, taken: frozenset[Any]) -> Iterator[int]:
+    for doc_id in count(old.counters.next_id):
+        if doc_id not in taken and (not old.size or old.find([doc_id]) == [None]):
+            yield doc_id

@@ -5,13 +5,12 @@ from __future__ import annotations
 from itertools import islice
 from typing import Any
 
-from ..engine.inverted import Inverted
 from ..engine.masks import docs_in
 from ..text.tokenizer import Tokenizer, TokenizerLike
 from . import edits
 from .documents import Document
 from .indexing import index_documents
-from .records import Records
+from .settings import Settings
 from .snapshot import Snapshot
 
 SAMPLES = 50  # documents that a user's tokenizer is checked on
@@ -52,23 +51,24 @@ def with_tokenizer(
 
     is_stale = tokenizer.built_in_fingerprint() != saved["built_in"]
     # Tokens that the caller made with the old rules can be matched only by tokens.
-    named = bool(saved["named"]) and not (is_stale and snapshot.records.token_lists)
+    named = bool(saved["named"]) and not (is_stale and snapshot.token_lists)
     settings = snapshot.settings._replace(tokenizer=tokenizer, tokenizer_named=named)
-    snapshot = snapshot.but(settings=settings)
-    is_stale = is_stale and snapshot.size > snapshot.records.token_lists
-    return _retokenized(snapshot) if is_stale else snapshot, is_stale
+    if is_stale and snapshot.size > snapshot.token_lists:
+        return reindexed(snapshot, settings), True
+    return snapshot.but(settings=settings), False
 
 
-def _retokenized(old: Snapshot) -> Snapshot:
-    stored = map(old.records.get, old.order())
-    with_text = [
-        Document(i, text, (), metadata) for i, text, metadata in stored if text is not None
+def reindexed(old: Snapshot, settings: Settings, processes: int = 1) -> Snapshot:
+    """The same documents, with the terms that these settings give their text."""
+    stored = ((doc, *old.record(doc)) for doc in old.order())
+    documents = [
+        Document(doc_id, text, (), metadata, old.origin(doc))
+        for doc, doc_id, text, metadata in stored
+        if text is not None
     ]
-    documents, batch = index_documents(with_text, old.settings, 0)
-    if old.records.token_lists:
-        return edits.folded(edits.update(old, documents, batch))
-    empty = Records(next_id=old.records.next_id, retired=old.records.retired)
-    return edits.add(old.but(records=empty, inverted=Inverted()), documents, batch, [])
+    new = edits.put(old, index_documents(documents, settings, processes), replace=True)[0]
+    segments = [segment.purged(old.settings) for segment in new.segments]
+    return new.but(settings=settings, segments=segments, lanes=())
 
 
 def _samples(snapshot: Snapshot) -> list[str]:

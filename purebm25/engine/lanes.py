@@ -28,9 +28,9 @@ from typing import Collection, Iterable, Iterator, List, Sequence
 
 from . import postings
 from .grades import GRADES
+from .inverted import Joined
 from .masks import among, docs_in, nonzero
 from .scoring import Scoring
-from .segment import Segment
 from .terms import Term, TermCache, from_keys, scatter, to_keys
 
 RARE_LEVEL = 44  # the level of one use of the rarest term in a document of mean length
@@ -83,11 +83,11 @@ class Scale:
 
 
 class Lanes:
-    """One segment's terms with their levels, and the sums of them."""
+    """One run's terms with their levels, and the sums of them."""
 
-    def __init__(self, segment: Segment, scale: Scale, size: int) -> None:
-        self.segment, self.scale, self.slots = segment, scale, len(segment.lengths)
-        self.cache = TermCache(CACHE_BASE + CACHE_PER_BYTE * size)
+    def __init__(self, inverted: Joined, scale: Scale) -> None:
+        self.inverted, self.scale, self.slots = inverted, scale, inverted.slots
+        self.cache = TermCache(CACHE_BASE + CACHE_PER_BYTE * inverted.size())
         self.guess = RARE_LEVEL / 2 * scale.unit  # at the k-th score, over the root of the terms
         self.high_bits = int.from_bytes(b"\x80" * self.slots, "little")
         self.carry_bits = self.high_bits << 1  # where a lane's overflow would land
@@ -105,16 +105,16 @@ class Lanes:
 
     def _unpack(self, token: str, weight: float, is_dense: bool) -> Term:
         table, limit = self.scale.table(weight)
-        data = self.segment.get(token)
+        data = self.inverted.get(token)
         term = Term(token, limit, table[255])
         if data is None:
             term.top = 0
         elif is_dense:
             tfs, grades = postings.column(data, self.slots)
-            if token in self.segment.large:
-                term.column = self.segment.true_tfs(token, range(self.slots), tfs)
+            if token in self.inverted.large:
+                term.column = self.inverted.true_tfs(token, range(self.slots), tfs)
                 term.size += 8 * self.slots
-            elif postings.is_column(data) and not self.segment.file:
+            elif postings.is_column(data) and self.inverted.is_resident:
                 term.column = data  # which the segment holds anyway
             else:
                 term.column = tfs
@@ -124,8 +124,8 @@ class Lanes:
         else:
             docs, tfs, grades = postings.unpack(data)
             term.keys, term.tfs, term.levels = to_keys(docs), tfs, grades.translate(table)
-            if token in self.segment.large:
-                term.tfs = self.segment.true_tfs(token, docs, tfs)
+            if token in self.inverted.large:
+                term.tfs = self.inverted.true_tfs(token, docs, tfs)
             term.size += len(docs) * (4 if self.slots < 0x10000 else 6)
             if len(docs) * LANES_SHARE > self.slots:
                 term.due = (self.slots + LANES_SETUP) // (len(docs) * LANES_DUE) + 1
@@ -217,7 +217,7 @@ class Lanes:
         yield from docs_in(weak & ~nonzero(lanes) & (-1 if mask is None else mask))
 
     def _grades(self, term: Term) -> bytes:
-        data = self.segment.get(term.token)
+        data = self.inverted.get(term.token)
         return postings.column(data, self.slots)[1] if data else b""
 
     def _add(self, terms: Sequence[Term]) -> tuple[bytes | bytearray, float, float]:

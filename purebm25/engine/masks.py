@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import compress
-from typing import Iterable, Iterator
+from typing import Iterable
 
 _FULL = b"\0" + b"\xff" * 255
 
@@ -30,7 +30,10 @@ def size_of(mask: int) -> int:
 
 
 def docs_in(mask: int) -> list[int]:
-    flags = flags_of(mask)
+    return docs_of(flags_of(mask))
+
+
+def docs_of(flags: bytes | bytearray) -> list[int]:
     if flags.count(255) * 8 > len(flags):
         return list(compress(range(len(flags)), flags))
     docs, doc = [], flags.find(255)
@@ -44,15 +47,6 @@ def among(docs: Iterable[int], mask: int | None, slots: int) -> Iterable[int]:
     return docs if mask is None else filter(flags_of(mask, slots).__getitem__, docs)
 
 
-def spread(flags: bytes, count: int) -> Iterator[int]:
-    """All their documents, of which the first `count` or so come evenly from all over."""
-    flags = flags.rstrip(b"\0")
-    width = len(flags) // max(1, count) + 1
-    stretches = [(start, start + width) for start in range(0, len(flags), width)]
-    while stretches:
-        rest = []
-        for start, end in stretches:
-            if (doc := flags.find(255, start, end)) >= 0:
-                rest.append((doc + 1, end))
-                yield doc
-        stretches = rest
+def without(mask: int, others: int) -> int:
+    """As `mask & ~others`, which is ten times slower for having a negative number in it."""
+    return mask ^ (mask & others)

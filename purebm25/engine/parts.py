@@ -26,7 +26,7 @@ Table = Union[Tuple[float, ...], AnyTf]
 
 
 class Parts:
-    """A table for each document of a segment. Those of one length share theirs.
+    """A table for each document of a run. Those of one length share theirs.
 
     Whoever meets an `IndexError` in a table asks for a `longer` one. So a table starts empty, since
     an edit outdates them all; then it holds the usual tfs, and only then is it the slower `AnyTf`.

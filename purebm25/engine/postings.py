@@ -15,26 +15,16 @@ from array import array
 from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from itertools import compress
-from operator import getitem
-from typing import AbstractSet, Dict, Iterable, Mapping, NamedTuple, Sequence
+from operator import getitem, itemgetter
+from typing import AbstractSet, Dict, Iterable, Mapping, Sequence
 
 from .grades import LARGE_TF, grades_at
 
-MAX_DOCUMENTS = 1 << 24
 COLUMN_SHARE = 16  # a term in one document of this many gets a column
 _COLUMN_LEAST = 32  # documents; a shorter list is quick enough
 _SHORT_LIST = 80  # bytes
 
 Large = Dict[str, Dict[int, int]]  # by term and document
-
-
-class Batch(NamedTuple):
-    """The lists of consecutive documents, numbered from `first`."""
-
-    first: int
-    lists: dict[str, bytes]
-    large: Large
-    lengths: array[int]
 
 
 @lru_cache(None)
@@ -47,20 +37,16 @@ def _endings(grades: bytes) -> list[bytes]:
     return list(map(_ending, range(256), grades))
 
 
-def check_room(documents: int) -> None:
-    if documents > MAX_DOCUMENTS:
-        raise ValueError(f"an index holds at most {MAX_DOCUMENTS:,} documents; split it")
-
-
-def invert(documents: Iterable[Mapping[str, int]], first: int = 0) -> Batch:
-    """Index each document's term counts."""
-    batch = _, lists, large, lengths = Batch(first, {}, {}, array("Q"))
+def invert(documents: Iterable[Mapping[str, int]]) -> tuple[dict[str, bytes], Large, array[int]]:
+    """From each document's term counts: a list for each term, the large tfs, and the lengths."""
+    lists: dict[str, bytes] = {}
+    large: Large = {}
+    lengths = array("Q")
     # Most lists stay short, and are simply made anew for each entry. Only long ones grow in
     # place, and their dict is small enough to stay in the CPU's cache.
     growing: dict[str, bytearray] = {}
     find_or_start, find_long = lists.setdefault, growing.get
-    for doc, counts in enumerate(documents, first):
-        check_room(doc + 1)
+    for doc, counts in enumerate(documents):
         lengths.append(sum(counts.values()))
         number, endings = doc.to_bytes(3, "little"), _endings(grades_at(lengths[-1]))
         single = number + endings[1]  # the terms that no other document has all share this list
@@ -84,7 +70,7 @@ def invert(documents: Iterable[Mapping[str, int]], first: int = 0) -> Batch:
     if len(lengths) > 1000:  # these hold a table for each length by now
         _endings.cache_clear()
         grades_at.cache_clear()
-    return batch
+    return lists, large, lengths
 
 
 def is_column(data: bytes) -> bool:
@@ -97,11 +83,35 @@ def count(data: bytes) -> int:
     return len(data) // 5 if data[-1] else int.from_bytes(data[-5:], "little")
 
 
+def count_among(data: bytes, docs: AbstractSet[int]) -> int:
+    """How many of these documents, of which there is at least one, hold the term."""
+    if is_column(data):
+        tfs: tuple[int, ...] = itemgetter(-1, *docs)(data)  # with the last byte, 0, always a tuple
+        return len(tfs) - tfs.count(0)
+    return sum(map(docs.__contains__, unpack(data)[0]))
+
+
+def tfs_of(data: bytes, docs: Sequence[int]) -> list[int]:
+    """The tf in each of these documents."""
+    if is_column(data):
+        return [data[doc] for doc in docs]
+    held, tfs, _ = unpack(data)
+    last, found = len(held) - 1, []
+    for doc in docs:
+        at = bisect_left(held, doc, 0, last)
+        found.append(tfs[at] if held[at] == doc else 0)
+    return found
+
+
 def column(data: bytes, slots: int) -> tuple[bytes, bytes]:
     """The tf and the grade of every document."""
-    if not is_column(data):
-        data = _extended(b"", data, slots)
-    return data[:slots], data[slots:-5]
+    if data and is_column(data):
+        return data[:slots], data[slots:-5]
+    tfs, grades = bytearray(slots), bytearray(slots)
+    for doc, tf, grade in zip(*unpack(data)) if data else ():
+        tfs[doc] = tf
+        grades[doc] = grade
+    return bytes(tfs), bytes(grades)
 
 
 def unpack(data: bytes) -> tuple[array[int], bytes, bytes]:
@@ -119,29 +129,44 @@ def unpack(data: bytes) -> tuple[array[int], bytes, bytes]:
     return docs, data[4::5], data[3::5]
 
 
-def pack(docs: Sequence[int], tfs: bytes, lengths: Sequence[int]) -> bytes:
-    """A list, from documents and tfs. `lengths` has every document's."""
+def pack(docs: Sequence[int], tfs: bytes, grades: bytes) -> bytes:
+    """The list that `unpack` would give these for."""
     numbers, data = array("I", docs), bytearray(5 * len(tfs))
     if sys.byteorder == "big":
         numbers.byteswap()
     raw = numbers.tobytes()
-    data[0::5], data[1::5], data[2::5], data[4::5] = raw[0::4], raw[1::4], raw[2::4], tfs
-    data[3::5] = bytes(map(getitem, map(grades_at, map(lengths.__getitem__, docs)), tfs))
+    data[0::5], data[1::5], data[2::5] = raw[0::4], raw[1::4], raw[2::4]
+    data[3::5], data[4::5] = grades, tfs
     return bytes(data)
+
+
+def graded(docs: Sequence[int], tfs: bytes, lengths: Sequence[int]) -> bytes:
+    """A list, from documents and tfs alone. `lengths` has every document's."""
+    tables = map(grades_at, map(lengths.__getitem__, docs))
+    return pack(docs, tfs, bytes(map(getitem, tables, tfs)))
 
 
 def shifted(data: bytes, by: int) -> bytes:
     """A list with `by` added to each document's number."""
-    ones = int.from_bytes(b"\1\0\0\0\0" * (len(data) // 5), "little")
-    return (int.from_bytes(data, "little") + by * ones).to_bytes(len(data), "little")
+    if not by or not data:
+        return data
+    steps = int.from_bytes(by.to_bytes(5, "little") * (len(data) // 5), "little")
+    return (int.from_bytes(data, "little") + steps).to_bytes(len(data), "little")
 
 
-def joined(data: bytes, later: bytes, slots: int) -> bytes:
-    """`data` and a list of later documents, in the form that suits a segment of `slots`."""
-    if data and is_column(data):
-        return _extended(data, later, slots) if later or _slots(data) != slots else data
-    data += later
-    return data if len(data) < 5 * frequent_from(slots) else _extended(b"", data, slots)
+def as_list(data: bytes) -> bytes:
+    return pack(*unpack(data)) if is_column(data) else data
+
+
+def as_column(data: bytes, slots: int) -> bytes:
+    return joined_columns([data], [slots])
+
+
+def joined_columns(pieces: Sequence[bytes], slots: Sequence[int]) -> bytes:
+    """One column, from the postings of consecutive segments. A piece may be empty."""
+    tfs, grades = zip(*map(column, pieces, slots))
+    total = sum(map(count, filter(None, pieces)))
+    return b"".join([*tfs, *grades, total.to_bytes(5, "little")])
 
 
 def frequent_from(slots: int) -> int:
@@ -153,20 +178,9 @@ def _slots(data: bytes) -> int:
     return (len(data) - 5) // 2
 
 
-def _extended(data: bytes, later: bytes, slots: int) -> bytes:
-    """A column of `slots`, from a column or nothing, and a list."""
-    parts = column(data, _slots(data)) if data else (b"", b"")
-    tfs, grades = [bytearray(part.ljust(slots, b"\0")) for part in parts]
-    for doc, tf, grade in zip(*unpack(later)) if later else ():
-        tfs[doc] = tf
-        grades[doc] = grade
-    total = (count(data) if data else 0) + len(later) // 5
-    return b"".join((tfs, grades, total.to_bytes(5, "little")))
-
-
 def long_ones(lists: Mapping[str, bytes], slots: int) -> list[str]:
-    """The terms that have a column, or should get one, and perhaps a few more."""
-    least = min(5 * frequent_from(slots), 2 * slots)
+    """The terms whose lists should be columns."""
+    least = 5 * frequent_from(slots)
     return list(compress(lists, map(least.__le__, map(len, lists.values()))))
 
 
@@ -174,15 +188,6 @@ def longest_lists(lists: Mapping[str, bytes], least: int) -> list[str]:
     """The terms in this many documents or more that have no column, commonest first."""
     terms = compress(lists, map((5 * least).__le__, map(len, lists.values())))
     return sorted([t for t in terms if not is_column(lists[t])], key=lambda t: -len(lists[t]))
-
-
-def perhaps_holding(lists: Mapping[str, bytes], docs: AbstractSet[int]) -> list[str]:
-    """The terms of these documents, and others where ruling them out would not pay."""
-    if len(docs) > 8:
-        return list(lists)
-    needles = [doc.to_bytes(3, "little") for doc in docs]
-    found = [[term for term, data in lists.items() if n in data or not data[-1]] for n in needles]
-    return list(set().union(*found))
 
 
 def without(data: bytes, dead: AbstractSet[int], span: tuple[int, int]) -> tuple[bytes, int]:

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-import sys
 from collections import Counter
 from contextlib import suppress
 from heapq import heappushpop
 from itertools import filterfalse, islice, repeat
 from math import inf
-from typing import Callable, Collection, Iterable, Iterator, List, Sequence, Tuple
+from typing import Callable, Collection, Iterable, Iterator, List, NamedTuple, Sequence, Tuple
 
 from . import postings
-from .inverted import Inverted
+from .inverted import Joined
 from .lanes import Bar, Lanes, Scale
 from .masks import among, mask_of, nonzero
 from .parts import AnyTf, Parts
+from .runs import Run, Segment, grouped, run_of
 from .scoring import Scoring
-from .segment import Segment
-from .terms import Term
+from .terms import Term, from_keys
 
 MERGE_ABOVE = 48  # in a longer query, a repeated term is scored once and multiplied
 LANES_TERMS = 4096  # in a longer query, the rounded-up levels bound too loosely to help
-LANES_SLOTS = sys.maxunicode  # the fast path needs a character for each document
 DFS_KEPT = 30_000
 WARM_SHARE = 600  # `warm_up` passes over a term in fewer than one document of this many
 WARM_PER_BYTE = 0.38  # of postings, that it may spend
@@ -29,6 +27,14 @@ WARM_MOST = 16_000_000  # bytes; a large index gains little for the memory
 
 Ranked = Tuple[float, int, int]  # a score, minus the document's rank, and the document
 Plan = Tuple[List[Term], List[Term], List[Term]]  # all, for bounds; dense and sparse, for scores
+
+
+class Statistics(NamedTuple):
+    """Of the live documents."""
+
+    size: int
+    length: float  # theirs in all
+    mean_idf: float = 0.0  # which only okapi needs
 
 
 class Ranker:
@@ -39,46 +45,59 @@ class Ranker:
     same float whichever loop gives it, and however the index came to be.
     """
 
-    def __init__(self, inverted: Inverted, scoring: Scoring, previous: Lanes | None = None) -> None:
-        self.inverted, self.scoring, size = inverted, scoring, max(0, inverted.size)
-        self.slots = inverted.slots
-        self.mean_length = inverted.length / size if size else 0.0
-        is_okapi = scoring.variant == "okapi"  # whose postings must be folded
-        self.mean_idf = scoring.mean_idf(size, inverted.dfs().values()) if is_okapi else 0.0
-        self._dense_from = postings.frequent_from(size)
+    def __init__(
+        self,
+        segments: Sequence[Segment],
+        statistics: Statistics,
+        scoring: Scoring,
+        previous: Sequence[Lanes] = (),
+    ) -> None:
+        self.scoring, self.size, self.mean_idf = scoring, statistics.size, statistics.mean_idf
+        self.mean_length = statistics.length / self.size if self.size else 0.0
+        self._sources = [(segment.inverted.df, segment.stale) for segment in segments]
+        self._dense_from = postings.frequent_from(self.size)
         self._state = object()  # tells its own terms in a cache that it shares with other rankers
         self._dfs: dict[str, int] = {}
         self._idfs: dict[int, float] = {}  # by df
 
+        scale = self._scale(previous)
+        reusable = {lanes.inverted.parts: lanes for lanes in previous if lanes.scale is scale}
+        self.runs: list[Run] = []
+        self.slots = 0
+        for group in grouped(segments):
+            members = tuple([segment.inverted for segment in group])
+            lanes = reusable.get(members) or Lanes(Joined(members), scale)
+            parts = Parts(scoring, self.mean_length, lanes.inverted.lengths)
+            self.runs.append(run_of(group, self.slots, lanes, parts))
+            self.slots += lanes.slots
+
+    def _scale(self, previous: Sequence[Lanes]) -> Scale:
         # Between them these two idfs are the largest, since okapi may lift the commonest terms.
-        needs = scoring, self.mean_length, max(self.idf(1), self.idf(size), 1e-3) if size else 1.0
-        scale = previous.scale if previous and previous.scale.suits(*needs) else Scale(*needs)
-        base, tail = inverted.base, inverted.tail
-        if not previous or previous.scale is not scale or previous.segment.layers != base.layers:
-            previous = Lanes(base, scale, sum([layer.size() for layer in base.layers]))
-        self.base_lanes = previous
-        self._segments = [(0, base, previous, Parts(scoring, self.mean_length, base.lengths))]
-        if tail.lengths:
-            lanes = Lanes(tail, scale, previous.cache.budget // 8)
-            parts = Parts(scoring, self.mean_length, tail.lengths)
-            self._segments.append((len(base.lengths), tail, lanes, parts))
+        weight = max(self.idf(1), self.idf(self.size), 1e-3) if self.size else 1.0
+        if previous and previous[0].scale.suits(self.scoring, self.mean_length, weight):
+            return previous[0].scale
+        return Scale(self.scoring, self.mean_length, weight)
 
     def warm_up(self) -> None:
         """Make the tables and unpack the longest lists now, as nearly every query needs some."""
-        _, segment, lanes, parts = self._segments[0]
-        parts.filled()
-        lists = segment.layers[0].lists()
-        room = min(WARM_MOST, sum(map(len, lists.values())) * WARM_PER_BYTE)
-        for token in postings.longest_lists(lists, lanes.slots // WARM_SHARE + 2):
-            if lanes.cache.used > room or lanes.slots > LANES_SLOTS:
+        lanes = self.runs[0].lanes
+        self.runs[0].parts.filled()
+        first = lanes.inverted.parts[0]
+        room = min(WARM_MOST, lanes.inverted.size() * WARM_PER_BYTE)
+        for token in postings.longest_lists(
+            first.dictionary.lists(), first.slots // WARM_SHARE + 2
+        ):
+            if lanes.cache.used > room:
                 break
             self._term(lanes, token)
 
     def df(self, token: str, keep: bool = True) -> int:
         df = self._dfs.get(token)
         if df is None:
-            df = self.inverted.df(token)
-            if not 0 < df <= self.inverted.size:  # whatever a forged file claims
+            df = 0
+            for df_in_segment, dead in self._sources:
+                df += df_in_segment(token, dead)
+            if not 0 < df <= self.size:  # whatever a forged file claims
                 return 0
             if keep:
                 if len(self._dfs) >= DFS_KEPT:
@@ -89,7 +108,7 @@ class Ranker:
     def idf(self, df: int) -> float:
         idf = self._idfs.get(df)
         if idf is None:
-            idf = self._idfs[df] = self.scoring.idf(self.inverted.size, df, self.mean_idf)
+            idf = self._idfs[df] = self.scoring.idf(self.size, df, self.mean_idf)
         return idf
 
     def weight(self, token: str) -> float | None:
@@ -113,23 +132,23 @@ class Ranker:
         which is asked only about those that may enter the top k.
         """
         best: list[Ranked] = []  # a heap once it has k, with the worst on top
-        for first, segment, lanes, parts in self._segments if tokens and k else ():
-            allowed = mask if mask is None or not first else mask >> 8 * first
-            if k * 4 <= lanes.slots <= LANES_SLOTS and len(tokens) <= LANES_TERMS:
-                terms, dense, sparse = self._plan(lanes, tokens)
+        for run in self.runs if tokens and k else ():
+            allowed = mask if mask is None or not run.first else mask >> 8 * run.first
+            if k * 4 <= run.lanes.slots and len(tokens) <= LANES_TERMS:
+                terms, dense, sparse = self._plan(run.lanes, tokens)
                 bar = [best[0][0] if len(best) == k else -inf]
-                docs = lanes.offers(terms, helpers, bar, k, allowed)
-                if segment.dead:
-                    docs = filterfalse(segment.dead.__contains__, docs)
+                docs = run.lanes.offers(terms, helpers, bar, k, allowed)
+                if run.dead:
+                    docs = filterfalse(run.dead.__contains__, docs)
                 if accept is not None:
-                    docs = _accepted(docs, first, accept)
-                self._take_offers(best, bar, k, first, segment.ranks, parts, dense, sparse, docs)
+                    docs = _accepted(docs, run.first, accept)
+                self._take_offers(best, bar, k, run, dense, sparse, docs)
             else:  # lanes cannot help, so every posting is scored
-                scores = self._score_all(segment, parts, tokens)
+                scores = self._score_all(run, tokens)
                 needed = [t for t in set(tokens) if t not in helpers and self.weight(t) is not None]
-                held = set().union(*[segment.read(token)[0] for token in needed])
-                hits = among(held - segment.dead, allowed, lanes.slots)
-                ranked = sorted([(scores[d], -segment.ranks[d], first + d) for d in hits])[::-1]
+                held = set().union(*[run.lanes.inverted.read(token)[0] for token in needed])
+                hits = among(held.difference(run.dead), allowed, run.lanes.slots)
+                ranked = sorted([(scores[d], -run.ranks[d], run.first + d) for d in hits])[::-1]
                 passing = (hit for hit in ranked if accept is None or accept(hit[2]))
                 best = sorted([*best, *islice(passing, min(k, len(ranked)))])[-k:]
         best.sort(reverse=True)
@@ -138,8 +157,8 @@ class Ranker:
     def scores(self, tokens: Sequence[str]) -> list[float]:
         """The score of every document by number, dead ones too."""
         scores = []
-        for _, segment, _, parts in self._segments:
-            scores += self._score_all(segment, parts, tokens)
+        for run in self.runs:
+            scores += self._score_all(run, tokens)
         return scores
 
     def scores_of(self, tokens: Sequence[str], docs: Sequence[int]) -> list[float]:
@@ -149,41 +168,45 @@ class Ranker:
         found = {doc: score for score, _, doc in ranked}
         return [found.get(doc, 0.0) for doc in docs]
 
-    def tfs(self, token: str, docs: Sequence[int]) -> list[int]:
-        """Its tf in each of these documents."""
-        found = dict.fromkeys(docs, 0)
-        for first, segment, lanes, _ in self._segments if self.weight(token) is not None else ():
-            local = [doc - first for doc in docs if 0 <= doc - first < lanes.slots]
-            if lanes.slots > LANES_SLOTS:
-                tfs = dict(zip(*segment.read(token)))
-                found.update([(first + doc, tfs.get(doc, 0)) for doc in local])
-            elif local:
-                (term,) = self._plan(lanes, [token])[0]
-                for doc in local:
-                    if term.column:
-                        found[first + doc] = term.column[doc]
-                    elif (at := term.keys.find(chr(doc))) >= 0:
-                        found[first + doc] = term.tfs[at]
+    def held(self, tokens: Sequence[str], docs: Sequence[int]) -> list[dict[str, int]]:
+        """For each of these documents, the tf of each of these distinct terms that it holds."""
+        found: dict[int, dict[str, int]] = {}
+        for run in self.runs:
+            local = [doc - run.first for doc in docs if 0 <= doc - run.first < run.lanes.slots]
+            _, dense, sparse = self._plan(run.lanes, tokens if local else ())
+            for doc in local:
+                key = chr(doc)
+                tfs = found[run.first + doc] = {
+                    term.token: term.tfs[term.keys.find(key)] for term in sparse if key in term.keys
+                }
+                for term in dense:
+                    if term.column[doc]:
+                        tfs[term.token] = term.column[doc]
         return list(map(found.__getitem__, docs))
 
-    def holders(self, tokens: Iterable[str]) -> int:
+    def holders(self, tokens: Collection[str]) -> int:
         """A mask of the documents that hold any of these, dead ones too."""
-        mask, tokens = 0, list(tokens)
-        for first, segment, lanes, _ in self._segments:
-            dense, lists = 0, []
+        mask = 0
+        for first, lanes, *_ in self.runs:
+            dense, keys, lists = 0, [], []
             for token in tokens:
                 term = lanes.cache.terms.get(token)
                 if term and term.lanes:
                     dense |= term.lanes
-                elif (data := segment.get(token)) and postings.is_column(data):
-                    dense |= int.from_bytes(postings.column(data, lanes.slots)[0], "little")
+                elif term and term.keys:
+                    keys.append(term.keys)
+                elif (data := lanes.inverted.get(token)) and postings.is_column(data):
+                    dense |= int.from_bytes(data[: lanes.slots], "little")
                 elif data:
                     lists.append(data)
-            if dense or lists:
+            if dense or keys or lists:
                 flags = bytearray(dense.to_bytes(lanes.slots, "little") if dense else lanes.slots)
+                for doc in from_keys("".join(keys)):
+                    flags[doc] = 255
                 for doc in postings.unpack(b"".join(lists))[0] if lists else ():
-                    flags[doc] = 1
-                mask |= nonzero(flags) << 8 * first if first else nonzero(flags)
+                    flags[doc] = 255
+                own = nonzero(flags) if dense else int.from_bytes(flags, "little")
+                mask = mask | own << 8 * first if first else own
         return mask
 
     def _plan(self, lanes: Lanes, tokens: Sequence[str]) -> Plan:
@@ -214,7 +237,7 @@ class Ranker:
         return terms, dense, sparse
 
     def _term(self, lanes: Lanes, token: str) -> Term | None:
-        df = self.df(token, len(self._segments) > 1)  # the tail will ask too
+        df = self.df(token, len(self.runs) > 1)  # the next run will ask too
         idf = self._weight(token, df)
         return None if idf is None else lanes.term(token, idf, df >= self._dense_from, self._state)
 
@@ -223,14 +246,13 @@ class Ranker:
         best: list[Ranked],
         bar: Bar,
         k: int,
-        first: int,
-        ranks: Sequence[int],
-        parts: Parts,
+        run: Run,
         dense: list[Term],
         sparse: list[Term],
         docs: Iterable[int],
     ) -> None:
         """Score the documents into `best`, and keep `bar` at the k-th score."""
+        first, _, parts, ranks, _ = run
         tables, room = parts.tables, k - len(best)
         for doc in docs:
             key, part = chr(doc), tables[doc]
@@ -257,8 +279,9 @@ class Ranker:
                 heappushpop(best, (score, -ranks[doc], first + doc))
                 bar[0] = best[0][0]
 
-    def _score_all(self, segment: Segment, parts: Parts, tokens: Sequence[str]) -> list[float]:
-        slots, tables = len(segment.lengths), parts.filled()
+    def _score_all(self, run: Run, tokens: Sequence[str]) -> list[float]:
+        inverted, parts = run.lanes.inverted, run.parts
+        slots, tables = inverted.slots, parts.filled()
         scores = [0.0] * slots
         rows = Counter(tokens).items() if len(tokens) > MERGE_ABOVE else zip(tokens, repeat(1))
         for token, count in sorted(rows, key=lambda row: self.df(row[0]) < self._dense_from):
@@ -266,12 +289,12 @@ class Ranker:
             if not idf:
                 continue
             # For a term this common, a whole column is quicker than picking out its documents.
-            if self.df(token) * 4 > self.slots and (data := segment.get(token)):
-                tfs = segment.true_tfs(token, range(slots), postings.column(data, slots)[0])
+            if self.df(token) * 4 > self.slots and (data := inverted.get(token)):
+                tfs = inverted.true_tfs(token, range(slots), postings.column(data, slots)[0])
                 with suppress(IndexError):  # the loop below mends a table that is too short
                     scores = [s + idf * table[tf] for s, table, tf in zip(scores, tables, tfs)]
                     continue
-            for doc, tf in zip(*segment.read(token)):
+            for doc, tf in zip(*inverted.read(token)):
                 try:
                     part = tables[doc][tf]
                 except IndexError:

@@ -16,7 +16,7 @@ _decode = codecs.utf_32_le_decode if _IS_LITTLE else codecs.utf_32_be_decode
 
 
 class Term:
-    """One segment's postings in the form that answers "what is the tf in this document?" fastest.
+    """One run's postings in the form that answers "what is the tf in this document?" fastest.
 
     A *dense* term has a `column`, the tf of every document. A *sparse* one has `tfs`, and beside
     them `keys`, its documents as the characters of a string: `in` scans a short string several

@@ -3,22 +3,33 @@
 from __future__ import annotations
 
 from array import array
-from typing import Any, Mapping, Sequence
+from typing import Any, Mapping, NamedTuple, Sequence
 
 from ..engine import postings
-from ..engine.inverted import Inverted
+from ..engine.inverted import Inverted, Joined
 from ..engine.lanes import Lanes
-from ..engine.ranker import Plan, Ranker
+from ..engine.ranker import Plan, Ranker, Statistics
 from ..engine.scoring import Scoring
+
+
+class _Segment(NamedTuple):
+    inverted: Inverted
+    ranks: array[int]
+    stale: frozenset[int] = frozenset()
 
 
 class GivenIdfRanker(Ranker):
     """Reads `idfs` afresh for each query. None of them may be above `highest`."""
 
-    def __init__(self, inverted: Inverted, scoring: Scoring, highest: float) -> None:
+    def __init__(
+        self, inverted: Inverted, mean_length: float, scoring: Scoring, highest: float
+    ) -> None:
         self.highest = highest
         self.idfs: Mapping[Any, float] = {}
-        super().__init__(inverted, scoring)
+        size = inverted.slots
+        # rank_bm25 reverses an ascending sort, and so ranks the later of a tie higher.
+        segment = _Segment(inverted, array("I", reversed(range(size))))
+        super().__init__([segment], Statistics(size, mean_length * size), scoring)
 
     def _plan(self, lanes: Lanes, tokens: Sequence[str]) -> Plan:
         for term in map(lanes.cache.terms.get, tokens):
@@ -37,7 +48,8 @@ class GivenIdfRanker(Ranker):
 def invert(doc_freqs: Sequence[Mapping[Any, int]], doc_len: Sequence[int]) -> Inverted:
     try:
         counts = (d if all(d.values()) else {t: n for t, n in d.items() if n} for d in doc_freqs)
-        batch, lengths = postings.invert(counts), array("Q", doc_len)
+        lists, large, counted = postings.invert(counts)
+        lengths = array("Q", doc_len)
     except (TypeError, OverflowError):
         raise TypeError(
             "doc_freqs and doc_len must hold whole numbers of 0 or more; an _initialize that makes "
@@ -47,18 +59,17 @@ def invert(doc_freqs: Sequence[Mapping[Any, int]], doc_len: Sequence[int]) -> In
         raise ValueError(
             "doc_len must have a length for each of doc_freqs, no less than its counts"
         )
-    if lengths != batch.lengths:
-        for term, data in batch.lists.items():
-            batch.lists[term] = postings.pack(*postings.unpack(data)[:2], lengths)
-    inverted = Inverted().added(batch._replace(lengths=lengths)).folded()
-    # rank_bm25 reverses an ascending sort, and so ranks the later of a tie higher.
-    return inverted.ordered(range(len(lengths))[::-1])
+    if lengths != counted:
+        for term, data in lists.items():
+            lists[term] = postings.graded(*postings.unpack(data)[:2], lengths)
+    return Inverted.of_lists(lists, large, lengths)
 
 
 def counts_of(inverted: Inverted) -> list[dict[Any, int]]:
-    counts: list[dict[Any, int]] = [{} for _ in range(inverted.size)]
-    for term in inverted.dfs():
-        for doc, tf in zip(*inverted.base.read(term)):
+    counts: list[dict[Any, int]] = [{} for _ in range(inverted.slots)]
+    read = Joined([inverted]).read
+    for term in inverted.dictionary.lists():
+        for doc, tf in zip(*read(term)):
             counts[doc][term] = tf
     return counts
 

@@ -97,7 +97,7 @@ class BM25:
         """Made again if the counts were replaced or added to, or a length has changed."""
         known, counts = self._indexed, self.__dict__.get("doc_freqs")
         is_stale = known is None or known[0] is not counts or known[1] != _as_list(self.doc_len)
-        if known is None or is_stale or known[2].size != len(counts or known[1]):
+        if known is None or is_stale or known[2].slots != len(counts or known[1]):
             inverted = backend.invert(self.doc_freqs, self.doc_len)
             known = self._indexed = self.doc_freqs, list(self.doc_len), inverted
         return known[2]
@@ -105,12 +105,12 @@ class BM25:
     def _engine(self, tokens: list[Any]) -> backend.GivenIdfRanker:
         # Callers set k1, b and the rest on a built object.
         inverted, formula = self._inverted(), self._formula()[0]
-        purpose, made = (inverted.base.layers, formula, self.avgdl), self._ranker
+        purpose, made = (inverted, formula, self.avgdl), self._ranker
         highest = max([self.idf.get(token) or 0 for token in tokens], default=0)
         if made is None or made[0] != purpose or highest > made[1].highest:
-            inverted = inverted._replace(length=self.avgdl * inverted.size)  # type: ignore[arg-type]
             highest = float(max([highest, *filter(None, self.idf.values())]))
-            ranker = backend.GivenIdfRanker(inverted, Scoring(*formula, 0, 0), highest)  # type: ignore[call-arg]
+            scoring = Scoring(*formula, 0, 0)  # type: ignore[call-arg]
+            ranker = backend.GivenIdfRanker(inverted, self.avgdl, scoring, highest)
             made = self._ranker = purpose, ranker
         made[1].idfs = self.idf
         return made[1]

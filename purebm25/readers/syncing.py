@@ -6,7 +6,7 @@ import os
 from typing import Any, Iterable, Sequence, Union
 
 from ..index import Index
-from ..storage.locking import turn
+from ..storage.lock import locked
 from ..text.tokenizer import TokenizerLike
 from . import manifest
 from .files import by_extension, read_documents
@@ -48,7 +48,7 @@ def add_files(
     **options: Any,
 ) -> Changes:
     """Add files and folders to a saved index. With `replace`, those that it has are read again."""
-    with turn(path), Index.open(path, tokenizer=tokenizer) as index:
+    with locked(path), Index.open(path, tokenizer=tokenizer) as index:
         job = _Job(index, os.fspath(path), manifest.load(index.sources, os.fspath(path)), **options)
         changes = job.add(_names(paths), replace, processes)
         job.save()
@@ -72,7 +72,7 @@ def sync(
     `forget` names files or folders that it should no longer hold.
     """
     name = os.fspath(path)
-    with turn(os.devnull if dry_run else name), Index.open(name, tokenizer=tokenizer) as index:
+    with locked(os.devnull if dry_run else name), Index.open(name, tokenizer=tokenizer) as index:
         before = manifest.load(index.sources, name)
         if not before.roots:
             raise ValueError(f"{name} does not know its files; build it once more with `index`")

@@ -1,1 +1,1 @@
-"""What is asked of one snapshot: filters, coverage, explanations, snippets and `find`."""
+"""What is asked of one snapshot: BM25, filters, coverage, explanations and snippets."""

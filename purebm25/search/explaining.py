@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..corpus.documents import parse_ids
 from ..corpus.snapshot import Snapshot
-from .bm25 import Query, terms_of
+from .query import Query, read
 
 MAX_COVERAGE_QUERY = 8192  # UTF-8 bytes
 
@@ -40,10 +40,11 @@ class QueryCoverage(NamedTuple):
 
 def explain(snapshot: Snapshot, query: Query, doc: int) -> list[TermScore]:
     ranker, scoring = snapshot.ranker(), snapshot.settings.scoring
-    factor = scoring.length_factor(snapshot.inverted.length_of(doc), ranker.mean_length)
+    factor = scoring.length_factor(snapshot.length_of(doc), ranker.mean_length)
     rows = []
-    for term, repeats in Counter(terms_of(snapshot, query)[0]).items():
-        (tf,), df = ranker.tfs(term, [doc]), ranker.df(term)
+    counts = Counter(read(snapshot, query).terms)
+    for (term, repeats), (tf,) in zip(counts.items(), snapshot.tfs(counts, [doc])):
+        df = ranker.df(term)
         idf = ranker.idf(df) if df else 0.0
         share = repeats * idf * scoring.tf_part(tf, factor) if tf else 0.0
         rows.append(TermScore(term, repeats, tf, df, idf, factor, share))
@@ -51,7 +52,7 @@ def explain(snapshot: Snapshot, query: Query, doc: int) -> list[TermScore]:
 
 
 def coverage(snapshot: Snapshot, query: Query, ids: Any, max_ids: int) -> QueryCoverage:
-    terms, text = set(terms_of(snapshot, query)[0]), "".join(query)
+    terms, text = set(read(snapshot, query).terms), "".join(query)
     if not text.strip():
         raise ValueError(f"the query {query!r:.60} is blank; coverage needs something to cover")
     if len(text.encode("utf-8", "surrogatepass")) > MAX_COVERAGE_QUERY:
@@ -60,8 +61,8 @@ def coverage(snapshot: Snapshot, query: Query, ids: Any, max_ids: int) -> QueryC
     if len(ids) > max_ids:
         raise ValueError(f"{len(ids)} ids are more than {max_ids}; pass max_ids={len(ids)}")
 
-    ranker, docs = snapshot.ranker(), snapshot.records.numbers(ids)
-    rows = [ranker.tfs(term, docs) for term in terms if ranker.weight(term) is not None]
+    docs = snapshot.numbers(ids)
+    rows = snapshot.tfs(filter(snapshot.ranker().df, terms), docs)
     matched = [len(rows) + 1 - column.count(0) for column in zip([0] * len(docs), *rows)]
     size, unknown = len(terms) or 1, len(terms) - len(rows)
     ratios = [held / size for held in matched]

@@ -22,21 +22,31 @@ def snippet(
     snapshot: Snapshot, terms: Sequence[str], doc: int, width: int, field: str
 ) -> snippets.Snippet:
     text, places = _places(snapshot, terms, doc, field)
-    size, df = snapshot.size, snapshot.ranker().df
-    weights = {term: log(2 + size / (1 + df(term))) for term in {place[2] for place in places}}
+    df = snapshot.ranker().df
+    weights = {term: rarity(snapshot, df(term)) for term in {place[2] for place in places}}
     return snippets.best_snippet(text, places, weights, whole_number("width", width))
 
 
 def _places(
     snapshot: Snapshot, terms: Sequence[str], doc: int, field: str
 ) -> tuple[str, list[Located]]:
-    doc_id, text, metadata = snapshot.records.get(doc)
-    if text is None:
-        raise ValueError(f"document {doc_id!r} was given as tokens, so it has no text to show")
-    if field != "text":
-        if field not in snapshot.settings.fields:
-            searched = list(snapshot.settings.fields)
-            raise ValueError(f"the field {field!r} is not searched; choose from {searched}")
-        text = "\n".join(pieces_of(metadata.get(field)))
+    text = field_text(snapshot, doc, field)
     places = snapshot.settings.tokenizer.locate(text, terms)
     return text, snippets.without_lone_letters(places, terms)
+
+
+def field_text(snapshot: Snapshot, doc: int, field: str) -> str:
+    doc_id, text, metadata = snapshot.record(doc)
+    if text is None:
+        raise ValueError(f"document {doc_id!r} was given as tokens, so it has no text to show")
+    if field == "text":
+        return text
+    if field not in snapshot.settings.fields:
+        searched = list(snapshot.settings.fields)
+        raise ValueError(f"the field {field!r} is not searched; choose from {searched}")
+    return "\n".join(pieces_of(metadata.get(field)))
+
+
+def rarity(snapshot: Snapshot, df: int) -> float:
+    """How much it is worth to show what this many documents have."""
+    return log(2 + snapshot.size / (1 + df))

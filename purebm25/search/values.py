@@ -1,29 +1,30 @@
 """The documents that have each value of a metadata key, for filters, facets and sorting.
 
-Everything here is kept on the shelf that it was made from, so an edit redoes only the small tail.
+Everything here is kept with the segment that it was made from, so an edit redoes only a small one.
 """
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from numbers import Number
 from typing import Any, Callable, TypeVar
 from unicodedata import normalize
 
 from ..corpus.metadata import MANY
-from ..corpus.records import Shelf
+from ..corpus.records import Records
 
 T = TypeVar("T")
 
-KEPT = 32  # things of one kind, on one shelf
+KEPT = 32  # things of one kind, in one segment
 
 _NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?")
 _DATE = r"(\d{4})[-./년] ?(\d\d?)(?:[-./월] ?(\d\d?)(?!\d)[.일]?|월?$)"  # 2024. 1. 5. and the like
 
 
-def kept(shelf: Shelf, kind: str, key: Any, make: Callable[[], T]) -> T:
-    made = shelf.derived.setdefault(kind, {})
+def kept(records: Records, kind: str, key: Any, make: Callable[[], T]) -> T:
+    made = records.derived.setdefault(kind, {})
     value = made.get(key)
     if value is None:
         if len(made) >= KEPT:
@@ -32,47 +33,51 @@ def kept(shelf: Shelf, kind: str, key: Any, make: Callable[[], T]) -> T:
     return value  # type: ignore[no-any-return]
 
 
-def column(shelf: Shelf, key: Any) -> list[tuple[Any, ...]]:
+def may_have(records: Records, key: Any) -> bool:
+    """False if no document has the key, which then need not be looked for in each."""
+    if key == "id" or key in records.derived.get("columns", ()):
+        return True
+    keys = kept(records, "keys", None, lambda: set().union(*records.metadata))
+    return key in keys or (isinstance(key, str) and key.partition(".")[0] in keys)
+
+
+def column(records: Records, key: Any) -> list[tuple[Any, ...]]:
     """Each document's distinct values: none, one, or the items of a list."""
 
     def make() -> list[tuple[Any, ...]]:
         if key == "id":
-            return list(zip(shelf.ids))
+            return list(zip(records.ids))
+        is_nested = isinstance(key, str) and "." in key
+        rows = [
+            values_of(row[key], key) if key in row else _nested(row, key) if is_nested else ()
+            for row in records.metadata
+        ]
         shared: dict[Any, Any] = {}
-        rows = [values_of(record[key], key) if key in record else () for record in shelf.metadata]
         return list(map(shared.setdefault, rows, rows))
 
-    return kept(shelf, "columns", key, make)
+    return kept(records, "columns", key, make)
 
 
-def groups(shelf: Shelf, key: Any) -> dict[Any, list[int]]:
+def _nested(metadata: Any, key: str) -> tuple[Any, ...]:
+    """The values at a key such as seller.name, through any lists on the way."""
+    found = [metadata]
+    for name in key.split("."):
+        inner = [item[name] for item in found if isinstance(item, Mapping) and name in item]
+        found = [
+            item for value in inner for item in (value if isinstance(value, MANY) else [value])
+        ]
+    return values_of(found, key)
+
+
+def groups(records: Records, key: Any) -> dict[Any, list[int]]:
     def make() -> dict[Any, list[int]]:
         docs = defaultdict(list)
-        for doc, values in enumerate(column(shelf, key)):
+        for doc, values in enumerate(column(records, key)):
             for value in values:
                 docs[value].append(doc)
         return dict(docs)
 
-    return kept(shelf, "groups", key, make)
-
-
-def in_order(shelf: Shelf, key: Any) -> list[tuple[Any, list[int]]]:
-    """Each value's `sort_key` with its documents, lowest first. None and "" are no values."""
-
-    def make() -> list[tuple[Any, list[int]]]:
-        docs: dict[Any, list[int]] = defaultdict(list)
-        for value, holders in groups(shelf, key).items():
-            if value is not None and value != "" and value == value:
-                docs[sort_key(value)] += holders
-        return sorted(docs.items())
-
-    return kept(shelf, "orders", key, make)
-
-
-def sort_key(value: Any) -> tuple[int, Any]:
-    """Numbers, also those written as text, come before text and dates."""
-    number = as_number(value)
-    return (1, as_text(value) or str(value)) if number is None else (0, number)
+    return kept(records, "groups", key, make)
 
 
 def clean_path(path: Any) -> Any:

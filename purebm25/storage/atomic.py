@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import stat
-from contextlib import suppress
-from typing import Iterable
+from contextlib import contextmanager, suppress
+from typing import Iterable, Iterator
 
-from .locking import beside, is_stream, turn
+from .lock import beside, is_stream, locked
 
 
 def write(path: str | os.PathLike[str], pieces: Iterable[bytes], permissions: int = 0o777) -> None:
@@ -16,8 +16,19 @@ def write(path: str | os.PathLike[str], pieces: Iterable[bytes], permissions: in
         with open(path, "wb") as stream:
             stream.writelines(pieces)
     else:
-        with turn(path):
+        with locked(path), naming(path):
             _replace(path, pieces, permissions)
+
+
+@contextmanager
+def naming(path: str | os.PathLike[str]) -> Iterator[None]:
+    """An error names the file that the caller knows, and not a temporary one or none."""
+    try:
+        yield
+    except OSError as error:
+        if not error.errno:
+            raise
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
 
 def _replace(path: str | os.PathLike[str], pieces: Iterable[bytes], permissions: int) -> None:
@@ -39,11 +50,9 @@ def _replace(path: str | os.PathLike[str], pieces: Iterable[bytes], permissions:
                 os.chmod(temporary, stat.S_IMODE(old.st_mode) & permissions)
             os.fsync(file.fileno())
         os.replace(temporary, target)
-    except BaseException as error:
+    except BaseException:
         with suppress(OSError):
             os.remove(temporary)
-        if isinstance(error, OSError) and error.errno:
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
 
     with suppress(OSError):  # makes the rename durable, where a folder can be opened

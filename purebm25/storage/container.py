@@ -1,4 +1,4 @@
-"""The envelope of an index file: a head, a directory, and named sections checked in blocks."""
+"""The envelope of an index file: its head, and bundles of named sections checked in blocks."""
 
 from __future__ import annotations
 
@@ -6,30 +6,72 @@ import json
 import struct
 from binascii import crc32
 from functools import lru_cache
-from itertools import chain
-from typing import Any, Callable, Iterable, Iterator, Mapping, Union
+from typing import Any, Callable, Iterable, Iterator, Mapping, NamedTuple, Union
 
 from ..errors import IndexFileError, blaming, damaged
 from .codec import from_numbers, to_numbers
 
 MAGIC = b"\x89BM25\r\n\x1a"
-FORMAT = 2
+FORMAT = 3
 BLOCK = 8192  # bytes under one checksum
+BLOCKS_KEPT = 48  # of each section
+BLOCKS_AT_ONCE = 32  # that are copied
 HEAD_SIZE = 28
 
 _HEAD = struct.Struct("<8sIQI")  # magic, format, size of the body, checksum of the directory
 _CHECKSUM = struct.Struct("<I")  # of the head, so that damage is not mistaken for a newer format
-_SIZES = struct.Struct("<QQ")  # of the directory's two parts
+_SIZES = struct.Struct("<QQ")  # of the two parts of a bundle's directory
 
 Read = Callable[[int, int], bytes]  # given a size and an offset, as os.pread is
 Content = Union[bytes, Callable[[], Iterable[bytes]]]  # a large section is made piece by piece
 
 
-def pack(sections: Mapping[str, Content]) -> tuple[bytes, Iterator[bytes]]:
-    """The head of a file, and the pieces that follow it.
+class Head(NamedTuple):
+    version: int
+    end: int  # of what is committed
+    checksum: int  # of the directory, which has the checksums of everything else
 
-    Each section is gone through twice, for its checksums and then to be written. That is quicker
-    than holding it, since fresh memory is slow to get.
+    def to_bytes(self) -> bytes:
+        head = _HEAD.pack(MAGIC, self.version, self.end - HEAD_SIZE, self.checksum)
+        return head + _CHECKSUM.pack(crc32(head))
+
+
+class Place(NamedTuple):
+    """Where a bundle is in a file."""
+
+    start: int
+    size: int
+    checksum: int
+
+
+class Bundle(NamedTuple):
+    """A directory and its sections, ready to be written anywhere."""
+
+    size: int
+    checksum: int  # of its directory
+    pieces: Callable[[], Iterable[bytes]]
+
+
+def parse_head(head: bytes, name: str) -> Head:
+    if not head or not MAGIC.startswith(head[: len(MAGIC)]):
+        raise IndexFileError(f"{name} is not a purebm25 index; give a file that `save` wrote")
+    if len(head) < HEAD_SIZE:
+        raise damaged(name, "it is cut short")
+    if (crc32(head[: _HEAD.size]),) != _CHECKSUM.unpack_from(head, _HEAD.size):
+        raise damaged(name, "its header fails the checksum")
+    _, version, size, checksum = _HEAD.unpack_from(head)
+    if not 1 <= version <= FORMAT:
+        raise IndexFileError(
+            f"{name} is in format {version}, and this release reads up to format {FORMAT}; "
+            "upgrade to a newer purebm25"
+        )
+    return Head(version, HEAD_SIZE + size, checksum)
+
+
+def pack(sections: Mapping[str, Content]) -> Bundle:
+    """Each section is gone through twice, for its checksums and then to be written.
+
+    That is quicker than holding it, since fresh memory is slow to get.
     """
     sizes: dict[str, int] = {}
     sums: list[int] = []
@@ -44,55 +86,46 @@ def pack(sections: Mapping[str, Content]) -> tuple[bytes, Iterator[bytes]]:
         sums += _checksums(rest)
     names, checksums = json.dumps(sizes).encode(), from_numbers("I", sums)
     directory = _SIZES.pack(len(names), len(checksums)) + names + checksums
-    head = _HEAD.pack(MAGIC, FORMAT, len(directory) + sum(sizes.values()), crc32(directory))
-    body = chain.from_iterable(map(_pieces, [directory, *sections.values()]))
-    return head + _CHECKSUM.pack(crc32(head)), body
+
+    def pieces() -> Iterator[bytes]:
+        for content in (directory, *sections.values()):
+            yield from _pieces(content)
+
+    return Bundle(len(directory) + sum(sizes.values()), crc32(directory), pieces)
 
 
-def _pieces(content: Content) -> Iterable[bytes]:
-    return content() if callable(content) else [content]
+def unpack(read: Read, place: Place, name: str, lazily: bool) -> tuple[dict[str, Any], Bundle]:
+    """The sections, which slice as bytes do; and the bundle, for copying it whole.
 
-
-def read_head(head: bytes, file_size: int, name: str) -> tuple[int, int]:
-    """The format, and the checksum that follows the size."""
-    if not head or not MAGIC.startswith(head[: len(MAGIC)]):
-        raise IndexFileError(f"{name} is not a purebm25 index; give a file that `save` wrote")
-    if len(head) < HEAD_SIZE:
-        raise damaged(name, "it is cut short")
-    if (crc32(head[: _HEAD.size]),) != _CHECKSUM.unpack_from(head, _HEAD.size):
-        raise damaged(name, "its header fails the checksum")
-    _, version, size, checksum = _HEAD.unpack_from(head)
-    if not 1 <= version <= FORMAT:
-        raise IndexFileError(
-            f"{name} is in format {version}, and this release reads up to format {FORMAT}; "
-            "upgrade to a newer purebm25"
-        )
-    if file_size != HEAD_SIZE + size:
-        is_short = file_size < HEAD_SIZE + size
-        raise damaged(name, "it is cut short" if is_short else "it runs past its end")
-    return version, checksum
-
-
-def read_directory(read: Read, file_size: int, checksum: int, name: str) -> dict[str, Section]:
-    """Nothing is allocated on the word of a size in the file."""
-    sizes = read(_SIZES.size, HEAD_SIZE)
+    `place` must lie in the file. Nothing is allocated on the word of a size in the bundle.
+    """
+    end = place.start + place.size
+    sizes = read(_SIZES.size, place.start)
     names_size, checksums_size = _SIZES.unpack(sizes.ljust(_SIZES.size, b"\xff"))
-    start = HEAD_SIZE + _SIZES.size + names_size + checksums_size
-    rest = read(names_size + checksums_size, HEAD_SIZE + _SIZES.size) if start <= file_size else b""
-    if start > file_size or crc32(rest, crc32(sizes)) != checksum:
+    start = place.start + _SIZES.size + names_size + checksums_size
+    rest = read(names_size + checksums_size, place.start + _SIZES.size) if start <= end else b""
+    if start > end or crc32(rest, crc32(sizes)) != place.checksum:
         raise damaged(name, "its directory fails the checksum")
-    sections, block = {}, 0
+    sections: dict[str, Any] = {}
     with blaming(name):
-        checksums = to_numbers("I", rest[names_size:])
+        checksums, block = to_numbers("I", rest[names_size:]), 0
         for key, size in json.loads(rest[:names_size]).items():
             blocks = len(range(0, size, BLOCK))
-            if size < 0 or start + size > file_size or block + blocks > len(checksums):
+            if size < 0 or start + size > end or block + blocks > len(checksums):
                 raise ValueError("a section is larger than the file")
-            sections[key] = Section(read, start, size, checksums[block : block + blocks], name)
+            section = Section(read, start, size, checksums[block : block + blocks], name)
+            sections[key] = section if lazily else section[:]
             start, block = start + size, block + blocks
-        if start != file_size:
+        if start != end:
             raise ValueError("the sections do not fill the file")
-    return sections
+
+    def pieces() -> Iterator[bytes]:
+        yield sizes + rest
+        for section in sections.values():
+            for at in range(0, len(section), BLOCK * BLOCKS_AT_ONCE):
+                yield section[at : at + BLOCK * BLOCKS_AT_ONCE]
+
+    return sections, Bundle(place.size, place.checksum, pieces)
 
 
 class Section:
@@ -106,7 +139,7 @@ class Section:
                 raise damaged(name, "it fails a checksum, or was cut short or rewritten in place")
             return data
 
-        self._size, self._blocks, self._recent_block = size, blocks, lru_cache(128)(blocks)
+        self._size, self._blocks, self._recent_block = size, blocks, lru_cache(BLOCKS_KEPT)(blocks)
 
     def __len__(self) -> int:
         return self._size
@@ -118,6 +151,10 @@ class Section:
         first, end = start // BLOCK, (stop - 1) // BLOCK + 1
         data = (self._recent_block if end - first == 1 else self._blocks)(first, end)
         return data[start - first * BLOCK : stop - first * BLOCK]
+
+
+def _pieces(content: Content) -> Iterable[bytes]:
+    return content() if callable(content) else [content]
 
 
 def _checksums(data: bytes | memoryview) -> list[int]:

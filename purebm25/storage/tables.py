@@ -7,28 +7,29 @@ from io import BytesIO
 from itertools import accumulate, chain
 from operator import sub
 from struct import Struct
-from typing import AbstractSet, Any, Callable, Iterator, Mapping, NamedTuple, Sequence
+from typing import AbstractSet, Any, Callable, Iterable, Iterator, Mapping, NamedTuple, Sequence
 
 from ..errors import blaming, damaged
 from .codec import from_numbers, to_numbers
 from .container import Content
 
 ROWS_AT_ONCE = 512  # read or written, so that a table is not held twice
-ROWS_KEPT = 4096  # decoded, of each column
+ROWS_KEPT = 2048  # decoded, of each column
 
 _two_offsets = Struct("<QQ").unpack
 
 
-def table(name: str, rows: Sequence[bytes], saved: Edited | None = None) -> dict[str, Content]:
-    """Two sections: the rows end to end, after any that are `saved`; and where each starts."""
-
+def table(name: str, rows: Sequence[bytes]) -> dict[str, Content]:
     def pieces() -> Iterator[bytes]:
-        yield from saved.pieces() if saved else ()
         for at in range(0, len(rows), ROWS_AT_ONCE):
             yield b"".join(rows[at : at + ROWS_AT_ONCE])
 
-    sizes = chain(saved.sizes() if saved else (), map(len, rows))
-    return {name: pieces, f"{name}.offsets": from_numbers("Q", accumulate(sizes, initial=0))}
+    return _sections(name, pieces, map(len, rows))
+
+
+def _sections(name: str, rows: Content, sizes: Iterable[int]) -> dict[str, Content]:
+    """The rows end to end, and where each starts."""
+    return {name: rows, f"{name}.offsets": from_numbers("Q", accumulate(sizes, initial=0))}
 
 
 class Table:
@@ -70,7 +71,10 @@ class Edited(NamedTuple):
     gone: AbstractSet[int]
     instead: bytes
 
-    def sizes(self) -> list[int]:
+    def sections(self, name: str) -> dict[str, Content]:
+        return _sections(name, self._pieces, self._sizes())
+
+    def _sizes(self) -> list[int]:
         offsets = self.table.offsets()
         sizes = list(map(sub, offsets[1:], offsets))
         if sum(sizes) != len(self.table.data) or min(sizes, default=0) < 0 or offsets[0]:
@@ -79,7 +83,7 @@ class Edited(NamedTuple):
             sizes[at] = len(self.instead)
         return sizes
 
-    def pieces(self) -> Iterator[bytes]:
+    def _pieces(self) -> Iterator[bytes]:
         touched = {at - at % ROWS_AT_ONCE for at in self.gone}
         for first, data, ends in self.table.runs():
             if first in touched:
@@ -93,9 +97,11 @@ def _split(data: bytes, ends: Sequence[int]) -> Iterator[bytes]:
 
 
 class Column(Sequence[Any]):
-    """The ids, texts or metadata of a saved index, decoded as they are asked for."""
+    """A table whose rows are decoded as they are asked for."""
 
-    def __init__(self, table: Table, decode: Callable[[bytes], list[Any]], is_json: bool) -> None:
+    def __init__(
+        self, table: Table, decode: Callable[[bytes], list[Any]], is_json: bool = False
+    ) -> None:
         def item(at: int) -> Any:
             with blaming(table.file):
                 return decode(table.row(at))[0]

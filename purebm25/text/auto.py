@@ -7,8 +7,8 @@ again.
 from __future__ import annotations
 
 import re
-from itertools import chain
-from typing import AbstractSet, Callable, Iterable, Iterator, NamedTuple, Sequence
+from itertools import chain, filterfalse
+from typing import AbstractSet, Any, Callable, Iterable, Iterator, Sequence
 from unicodedata import unidata_version
 
 from . import english, korean, languages
@@ -16,13 +16,14 @@ from .characters import fold_case, normalize, origins, shape
 from .chunks import PUNCTUATION, chunks
 from .joins import joins
 from .memo import Memo
-from .scripts import MAX_WORD, WordTerms, default_word_terms, fold_kana, runs
-from .splitter import Located, Splitter
+from .scripts import MAX_WORD, Run, WordTerms, default_word_terms, fold_kana, runs
+from .splitter import Chunk, Located, Parsed, Splitter, Token
 
 DOCUMENT_CACHE = 90_000  # chunks, which come to some 18 MB
 QUERY_CACHE = 25_000
 
 _HANGUL = re.compile("[가-힣]+")
+_ONLY_HANGUL = re.compile("[가-힣]+[.,]?").fullmatch
 _PLAIN_WORD = re.compile(f"[A-Za-z][a-z]{{0,{MAX_WORD - 1}}}")
 # With no spaces to go by, each is taken only where it is hardly ever part of another word.
 _CJK_QUESTION_WORDS = re.compile(
@@ -39,13 +40,6 @@ _DOTTED_NUMBER = re.compile(r"[vV]?\d+(?:\.\d+)+")
 _SURE_WORD = f"(?<![^ -/:-@[-`{{-~가-힣])[a-z]{{2,{MAX_WORD}}}(?![^ -/:-@[-`{{-~가-힣]|[#+])"
 # A Chinese character is a word of its own between kana, or beside these particles.
 _LONE_HAN = "(?<![^的了是在和与與ぁ-ヿ])[\u3400-\u9fff](?![^的了是在和与與ぁ-ヿ])"
-
-
-class _QueryChunk(NamedTuple):
-    terms: Sequence[str] = ()
-    content: Sequence[str] = ()  # the same without those of English stop words
-    helpers: Sequence[str] = ()  # those that are only a part of a word
-    wholes: Sequence[str] = ()  # the others, of which a helper elsewhere may be one
 
 
 class Auto(Splitter):
@@ -73,33 +67,34 @@ class Auto(Splitter):
     def plain_terms(self, text: str) -> list[str]:
         return self._spaced_terms(text).split()
 
-    def query_terms(self, text: str) -> list[str]:
-        """A query's terms, less question words and stop words. There may be none left."""
-        if text.isascii() and text.isupper() and len(text.split()) > 3:
-            text = text.lower()
-        words = _GRAMMAR_CAPITALS.sub(lambda match: match[0].lower(), text).split()
+    def parse(self, query: str) -> Parsed:
+        """Question words and stop words give no terms, so there may be none."""
+        if query.isascii() and query.isupper() and len(query.split()) > 3:
+            query = query.lower()
+        words = _GRAMMAR_CAPITALS.sub(lambda match: match[0].lower(), query).split()
         parsed = list(map(self.queries.__getitem__, words))
         terms = [term for chunk in parsed for term in chunk.terms]
         if not terms:
-            return terms
+            return Parsed(terms, chunks=parsed)
         # In a sentence, a word of one syllable is seldom meant as part of its neighbour.
-        more = [term for _, _, term in joins(normalize(text), self.word_terms, len(words) <= 3)]
+        clean = normalize(query)
+        found = joins(clean, self.word_terms, syllables=len(words) <= 3)
+        joined = [Token(clean[start:end], [term]) for start, end, term in found]
+        more = [term for _, _, term in found]
         if parsed[-1].terms and _HANGUL.fullmatch(words[-1]):
             # The last word of a keyword query is a bare noun, even if it ends like a particle.
             more += korean.terms(words[-1])[len(parsed[-1].terms) :]
-        if self._is_foreign(text, terms):  # so English stop words do not apply
-            return terms + more + languages.extras(terms)
-        content = [term for chunk in parsed for term in chunk.content]
-        # With no other English around it, a stop word is a name: "it 보안".
-        is_english = len(content) < len(terms) and any(map(str.isascii, content))
-        return (content if is_english else terms) + more
-
-    def helpers(self, text: str) -> AbstractSet[str]:
-        if text.isascii() and "." not in text[:-1]:
-            return frozenset()
-        parsed = list(map(self.queries.__getitem__, text.split()))
         helpers = {term for chunk in parsed for term in chunk.helpers}
-        return helpers.difference(*[chunk.wholes for chunk in parsed])
+        helpers = helpers and helpers.difference(*[chunk.wholes for chunk in parsed])
+        stopped = [chunk for chunk in parsed if len(chunk.content) < len(chunk.terms)]
+        if self._is_foreign(query, terms):  # so English stop words do not apply
+            more += languages.extras(terms)
+        elif stopped:
+            content = [term for chunk in parsed for term in chunk.content]
+            # With no other English around it, a stop word is a name: "it 보안".
+            terms = content if any(map(str.isascii, content)) else terms
+        counted = len(parsed) - len([chunk for chunk in stopped if not chunk.content])
+        return Parsed(terms + more, helpers, parsed, joined, counted)
 
     def sure_terms(self, phrase: str) -> list[str]:
         words = re.findall(_SURE_WORD, phrase)
@@ -112,6 +107,7 @@ class Auto(Splitter):
         if any(term[-1:] == "*" for term in wanted):  # which only some texts have
             wanted = wanted.intersection(self(text))
         any_beginning, letters = any(term[-1:] == "*" for term in wanted), set("".join(wanted))
+        any_hangul = any(_HANGUL.fullmatch(term.rstrip("=")) for term in wanted)
 
         def matching(terms: Sequence[str]) -> set[str]:
             found = wanted.intersection(terms)
@@ -119,13 +115,17 @@ class Auto(Splitter):
                 found |= wanted.intersection(chain.from_iterable(map(languages.beginnings, terms)))
             return found
 
-        yield from (place for place in joins(text, self.word_terms) if place[2] in wanted)
-        for chunk in re.finditer(r"\S+", text):
-            is_other = letters.isdisjoint(chunk[0]) and _HANGUL.fullmatch(chunk[0])
-            if is_other or not matching(self.documents[chunk[0]].split()):
+        joined = joins(text, self.word_terms, syllables=any_hangul)
+        yield from (place for place in joined if place[2] in wanted)
+        next_at = 0
+        for chunk in text.split() if any_hangul else filterfalse(_ONLY_HANGUL, text.split()):
+            base = text.find(chunk, next_at)
+            next_at = base + len(chunk)
+            is_other = letters.isdisjoint(chunk) and _ONLY_HANGUL(chunk)
+            if is_other or not matching(self.documents[chunk].split()):
                 continue
-            clean, base = normalize(chunk[0]), chunk.start()
-            places = None if clean == chunk[0] else origins(chunk[0])
+            clean = normalize(chunk)
+            places = None if clean == chunk else origins(chunk)
             for start, end, terms in runs(clean, self.word_terms):
                 for a, b, term in _places_in_run(clean, start, end, matching(terms)):
                     if places:  # clipped, as a pile of marks normalises differently in pieces
@@ -147,20 +147,30 @@ class Auto(Splitter):
 
     def _document_chunk(self, chunk: str) -> str:
         # Most chunks are one plain word, which needs no parsing.
-        if _HANGUL.fullmatch(chunk):
-            return " ".join(korean.terms(chunk))
-        if _PLAIN_WORD.fullmatch(chunk):
-            return " ".join(self.word_terms(chunk.lower()))
-        return " ".join([" ".join(run[2]) for run in runs(normalize(chunk), self.word_terms)])
+        if not chunk.isascii():
+            if _HANGUL.fullmatch(chunk):
+                return " ".join(korean.terms(chunk))
+        elif _PLAIN_WORD.fullmatch(chunk):
+            word = chunk.lower()
+            return self.documents.get(word) or " ".join(self.word_terms(word))
+        elif chunk.isdigit():
+            return chunk[:MAX_WORD]
+        return " ".join([" ".join(run[2]) for run in runs(normalize(chunk), self._part_terms)])
 
-    def _query_chunk(self, chunk: str) -> _QueryChunk:
+    def _part_terms(self, word: str) -> Sequence[str]:
+        """The parts of a name are mostly common words, whose terms are known."""
+        known = self.documents.get(word) if word.isalpha() else None
+        return known.split() if known and word.isascii() else self.word_terms(word)
+
+    def _query_chunk(self, chunk: str) -> Chunk:
         clean = _CJK_QUESTION_WORDS.sub(" ", normalize(chunk))
         if fold_case(clean.strip(PUNCTUATION)) in self.stop_words:
-            return _QueryChunk()
+            return Chunk()
         parsed: list[list[str]] = [[], [], [], []]
         found, content, helpers, wholes = parsed
+        all_runs = runs(clean, self.word_terms)
         number_end = 0  # of the last dotted number
-        for start, end, terms in runs(clean, self.word_terms):
+        for start, end, terms in all_runs:
             word, parts = clean[start:end], set()
             if korean.is_question_word(word) or fold_case(word) in self.stop_words:
                 continue
@@ -180,7 +190,21 @@ class Auto(Splitter):
             content += () if word in english.STOP_WORDS else terms
             helpers += parts
             wholes += [term for term in terms if term not in parts]
-        return _QueryChunk(*map(tuple, parsed))
+        shared: dict[tuple[str, ...], tuple[str, ...]] = {}  # most of them are equal
+        kept = [shared.setdefault(each, each) for each in map(tuple, parsed)]
+        return Chunk(_tokens(clean, all_runs, shared), *kept)
+
+
+def _tokens(text: str, all_runs: list[Run], shared: dict[Any, Any]) -> tuple[Token, ...]:
+    """The outermost runs, each with those that lie within it."""
+    families: list[list[Token]] = []
+    reach = 0
+    for start, end, terms in sorted(all_runs, key=lambda run: (run[0], -run[1])):
+        if end > reach:
+            families.append([])
+            reach = end
+        families[-1].append(Token(text[start:end], shared.get(tuple(terms), terms)))
+    return tuple([outer._replace(parts=parts) if parts else outer for outer, *parts in families])
 
 
 def _places_in_run(text: str, start: int, end: int, terms: set[str]) -> Iterator[Located]:

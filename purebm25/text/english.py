@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Iterator
 
 from . import porter2
 
@@ -39,7 +40,7 @@ _IRREGULAR = """
     analysis analyses, criterion criteria, hypothesis hypotheses, index indices, matrix matrices,
     nucleus nuclei, phenomenon phenomena, radius radii, spectrum spectra, stimulus stimuli, vertex
     vertices, bacterium bacteria, fungus fungi"""
-_BASE_FORMS = {
+BASE_FORMS = {
     form: forms[0] for forms in map(str.split, _IRREGULAR.split(",")) for form in forms[1:]
 }
 
@@ -48,18 +49,29 @@ _BASE_FORMS = {
 _BRITISH = re.compile(r"(?:..[^aeiou](is)|..l(ys)|..[bdilmnv](our)|(?:cent|met|lit|theat|fib)(r))$")
 _AMERICAN = {"is": "ize", "ys": "yze", "our": "or", "r": "er"}
 _BRITISH_ENDINGS = ("is", "ys", "ur", "tr", "br")
+_DOUBLING = re.compile("[^aeiou]+[aeiou][^aeiouwxy]")  # big, bigger
 _MODEL_NAME = re.compile(r"\d[ey]s?$")  # as in x5e, where the letter is no suffix
 
 
 def stem(word: str) -> str:
     if not word.isalpha() and _MODEL_NAME.search(word):
         return word.rstrip("s")
-    word = porter2.stem(_BASE_FORMS.get(word, word))
+    word = porter2.stem(BASE_FORMS.get(word, word))
     if word.endswith(_BRITISH_ENDINGS) and (match := _BRITISH.search(word)):
         ending = match[match.lastindex or 0]
         return porter2.stem(word[: -len(ending)] + _AMERICAN[ending])
     return word
 
 
-def irregular_forms(start: str) -> list[str]:
-    return [form for form in _BASE_FORMS if form.startswith(start)]
+def degrees(word: str) -> Iterator[tuple[str, str, str]]:
+    """Each way to spell an adjective's three degrees with this word among them."""
+    root = re.sub("e(r|st)$", "", word)
+    bases = [word] if root == word else [word, root, root + "e", root[:-1], root[:-1] + "y"]
+    for base in [base for base in dict.fromkeys(bases) if len(base) > 2]:
+        stem = base[:-1] if base[-1] == "e" else base
+        if base[-1] == "y" and base[-2] not in "aeiou":
+            stem = base[:-1] + "i"
+        elif _DOUBLING.fullmatch(base):
+            stem = base + base[-1]
+        if word in (forms := (base, stem + "er", stem + "est")):
+            yield forms

@@ -44,6 +44,7 @@ for _suffix in sorted(SUFFIXES, key=len, reverse=True):
     if len(_suffix) not in _lengths:
         _lengths.insert(-1, len(_suffix))
 
+_SUFFIX_STARTS = frozenset(s[:size] for s in SUFFIXES for size in range(1, len(s) + 1))
 _STRIPPED = frozenset("들".join(SUFFIXES))
 
 # Suffixes that are also how many nouns end: 본회의, 재확인, 코로나, 대출이자.
@@ -59,6 +60,13 @@ NOUN_END_SIZES = {
     **{end: len(end) for end in _NOUN_ENDS},
 }
 VERB_ENDS = "다서요고던데만는"  # a word that ends otherwise is not plainly a verb
+# The particles that tell a noun, after a vowel and after a consonant; and the few that may also
+# follow another particle or a verb's ending.
+_TELLING = (
+    "를 가 의 에 는 와 에서 로 에는 에게".split(),
+    "을 이 의 에 은 과 에서 으로 에는 에게".split(),
+)
+_NOT_TELLING = frozenset("다가 서는 서의 서와 고는 고의 만은 만으로 만에 해와".split())
 _CLEAR_STARTS = ("", *"은는을를에으었았습")  # of a suffix that no two-syllable noun ends in
 
 # Determiners, bound nouns and auxiliary stems: one syllable long, and never what is looked for.
@@ -109,6 +117,32 @@ def is_one_syllable(word: str) -> bool:
 def is_doubtful(word: str) -> bool:
     """Whether it is a noun of two syllables or one and a particle, by its spelling alone."""
     return len(word) == 2 and word[1] in NOUN_END_SIZES and len(stem(word)) == 1
+
+
+def possible_noun(word: str) -> str:
+    """The noun that the word would have, if what looks like its suffix or ending were none."""
+    size = len(stem(word))
+    suffix = word[size:]
+    if word[-1] == "다" and (size == 1 or len(word) == 2):  # a verb, whatever else it may be
+        return ""
+    if size == 1 and not is_one_syllable(word):
+        return word[: 1 + NOUN_END_SIZES.get(suffix, 1)]
+    if suffix in NOUN_END_SIZES and suffix not in ("인가", "인지", "하자"):  # which end clauses too
+        return word[: size + NOUN_END_SIZES[suffix]]
+    if suffix == "은" and size > 1:  # as many names end
+        return word
+    return word if not suffix and size > 1 and word[-1] in VERB_ENDS else ""
+
+
+def with_particles(noun: str) -> list[str]:
+    """The words that show it to be a noun."""
+    particles = _TELLING[(ord(noun[-1]) - 0xAC00) % 28 > 0]
+    endings = [noun[-1] + particle for particle in particles]
+    return [noun[:-1] + end for end in endings if end not in SUFFIXES and end not in _NOT_TELLING]
+
+
+def may_start_suffix(text: str) -> bool:
+    return text in _SUFFIX_STARTS
 
 
 def sure_pairs(text: str) -> list[str]:

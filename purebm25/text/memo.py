@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import Callable, Dict, TypeVar
 
 V = TypeVar("V")
@@ -10,7 +11,7 @@ _MAX_KEY = 30  # characters; longer keys are seldom seen twice
 
 
 class Memo(Dict[str, V]):
-    """`memo[key]` is `function(key)`. It starts afresh once it holds `limit` keys.
+    """`memo[key]` is `function(key)`. It makes room once it holds `limit` keys.
 
     Threads may share it: a race can at worst compute a value twice.
     """
@@ -24,6 +25,12 @@ class Memo(Dict[str, V]):
         value = self.function(key)
         if len(key) <= _MAX_KEY:
             if len(self) >= self.limit:
-                self.clear()
+                self._make_room()
             self[key] = value
         return value
+
+    def _make_room(self) -> None:
+        """Common keys are met early, so the first are kept."""
+        first = dict(islice(self.copy().items(), self.limit // 3))
+        self.clear()
+        self.update(first)

@@ -13,6 +13,11 @@ def comparable(text: str) -> str:
     return fold_case(normalize(text)).replace("’", "'")
 
 
+def squeezed(text: str) -> str:
+    """`comparable`, with one space between words."""
+    return " ".join(comparable(text).split())
+
+
 class Phrase:
     """It cannot start or end inside a word written with spaces.
 
@@ -20,21 +25,20 @@ class Phrase:
     """
 
     def __init__(self, given: str) -> None:
-        self.given, self.words = given, comparable(given).split()
-        self.text = " ".join(self.words)
+        self.given, self.text = given, squeezed(given)
 
     def is_in(self, text: str) -> bool:
-        """`text` must be `comparable`."""
-        if not all(word in text for word in set(self.words)):
-            return False
-        text, first, last = " ".join(text.split()), self.text[0], self.text[-1]
-        for start in _occurrences(self.text, text):
-            end = start + len(self.text)
-            starts_inside = start and _continues(text[start - 1], first)
-            is_other_name = shape(last) == "a" and text.startswith(("++", "#"), end)  # C and C++
-            if not (starts_inside or is_other_name or _continues(last, text[end : end + 1])):
-                return True
-        return False
+        """`text` must be `squeezed`."""
+        size = len(self.text)
+        return any(stands_alone(text, at, at + size) for at in _occurrences(self.text, text))
+
+
+def stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether this stretch neither starts nor ends inside a word written with spaces."""
+    last = text[end - 1]
+    starts_inside = start > 0 and _continues(text[start - 1], text[start])
+    is_other_name = shape(last) == "a" and text.startswith(("++", "#"), end)  # C and C++
+    return not (starts_inside or is_other_name or _continues(last, text[end : end + 1]))
 
 
 def _occurrences(phrase: str, text: str) -> Iterator[int]:

@@ -29,7 +29,11 @@ _STEP_4 = dict.fromkeys(
     "al ance ence er ic able ible ant ement ment ent ism ate iti ous ive ize ion".split(), ""
 )
 _ONLY_AFTER = {"ogi": "l", "li": "cdeghkmnrt", "ion": "st"}
-SUFFIXES = (*_STEP_2, *_STEP_3, *_STEP_4)
+
+# All that any step looks for, apart from a final e, s or y: by its last two letters, longest first.
+_BY_ENDING: dict[str, list[str]] = {}
+for _suffix in sorted([*_STEP_2, *_STEP_3, *_STEP_4, "ed", "ing", "ll"], key=len, reverse=True):
+    _BY_ENDING.setdefault(_suffix[-2:], []).append(_suffix)
 
 _VOWELS = frozenset("aeiouy")
 _DOUBLES = ("bb", "dd", "ff", "gg", "mm", "nn", "pp", "rr", "tt")
@@ -45,15 +49,20 @@ def stem(word: str) -> str:
         return _EXCEPTIONS.get(word, word)
     if "'" in word:
         word = re.sub("^'|'(s'?)?$", "", word)  # and step 0
+    if word[-2:] not in _BY_ENDING and word[-1:] not in "esy":
+        return word  # as most names do
     if "y" in word:
         word = _CONSONANT_Y.sub(lambda match: match[1] + "Y", word)
     regions: re.Match[str] = _REGIONS.match(word)  # type: ignore[assignment]
     r1, r2 = regions.end(1), regions.end(2)
 
-    word = _step_1a(word)
+    if word[-1:] in "sd":
+        word = _step_1a(word)
     if word not in _DONE_AFTER_1A:
-        word = _step_1c(_step_1b(word, r1))
-        if word.endswith(SUFFIXES):
+        if word.endswith(("ed", "edly", "ing", "ingly")):
+            word = _step_1b(word, r1)
+        word = _step_1c(word)
+        if word[-2:] in _BY_ENDING:
             word = _replace_longest(word, _STEP_2, r1)
             word = _replace_longest(word, _STEP_3, r2 if word.endswith("ative") else r1)
             word = _replace_longest(word, _STEP_4, r2)
@@ -72,8 +81,6 @@ def _step_1a(word: str) -> str:
 
 
 def _step_1b(word: str, r1: int) -> str:
-    if not word.endswith(("ed", "edly", "ing", "ingly")):
-        return word
     root = word[:-2] if word.endswith("ly") else word
     if root.endswith("eed"):
         return root[:-1] if len(root) - 3 >= r1 else word
@@ -94,9 +101,9 @@ def _step_1c(word: str) -> str:
 
 def _replace_longest(word: str, table: dict[str, str], region: int) -> str:
     """Steps 2 to 4. Each looks only at its longest suffix, whether or not it may replace it."""
-    for cut in range(max(0, len(word) - 7), len(word) - 1):
-        suffix = word[cut:]
-        if suffix in table:
+    for suffix in _BY_ENDING.get(word[-2:], ()):
+        if suffix in table and word.endswith(suffix):
+            cut = len(word) - len(suffix)
             may_follow = suffix not in _ONLY_AFTER or word[cut - 1] in _ONLY_AFTER[suffix]
             return word[:cut] + table[suffix] if cut >= region and may_follow else word
     return word

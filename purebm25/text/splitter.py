@@ -2,9 +2,37 @@
 
 from __future__ import annotations
 
-from typing import AbstractSet, Iterable, Iterator, Tuple
+from typing import AbstractSet, Iterable, Iterator, NamedTuple, Sequence, Tuple
 
 Located = Tuple[int, int, str]  # start, end, token
+
+
+class Token(NamedTuple):
+    """One word of a query, normalised, with the terms that a document would have for it."""
+
+    text: str
+    terms: Sequence[str]
+    parts: Sequence[Token] = ()  # what lies within it, as the mail of e-mail does
+
+
+class Chunk(NamedTuple):
+    """What stands between two spaces of a query."""
+
+    tokens: Sequence[Token] = ()
+    terms: Sequence[str] = ()
+    content: Sequence[str] = ()  # the same without those of English stop words
+    helpers: Sequence[str] = ()  # those that are only a part of a word
+    wholes: Sequence[str] = ()  # the others, of which a helper elsewhere may be one
+
+
+class Parsed(NamedTuple):
+    """A query's terms. Only `auto` knows more than that of its words."""
+
+    terms: list[str]
+    helpers: AbstractSet[str] = frozenset()  # they add to a score, but make no hit alone
+    chunks: Sequence[Chunk] = ()
+    joins: Sequence[Token] = ()  # what reaches across a space or a mark
+    counted: int = 0  # chunks other than English stop words
 
 
 class Splitter:
@@ -21,12 +49,8 @@ class Splitter:
     def many(self, texts: list[str]) -> Iterable[list[str]]:
         return map(self, texts)
 
-    def query_terms(self, text: str) -> list[str]:
-        return self(text)
-
-    def helpers(self, text: str) -> AbstractSet[str]:
-        """Those of a query's terms that are only a part of a word, and so make no hit alone."""
-        return frozenset()
+    def parse(self, query: str) -> Parsed:
+        return Parsed(self(query))
 
     def plain_terms(self, text: str) -> list[str]:
         """The terms that a word has in whatever text it stands."""

@@ -8,7 +8,7 @@ from typing import AbstractSet, Any, Callable, Iterable, Mapping, Sequence, Unio
 
 from .auto import Auto
 from .simple import Bigram, Custom, Stemmed, Whitespace, Word
-from .splitter import Located, Splitter
+from .splitter import Located, Parsed, Splitter
 
 # Raise a tokenizer's revision whenever it cuts any document differently. Indexes that were saved
 # with it then re-tokenize their text on loading.
@@ -89,25 +89,27 @@ class Tokenizer:
 
     def query(self, text: str) -> list[str]:
         """The terms that a query with this text looks for."""
-        terms = self._split.query_terms(text)
-        if self._cut_terms:
-            terms = [term for term in terms if term not in self._cut_terms]
-        terms = terms or self(text)
-        if self._expansions:
-            present = set(self._split.plain_terms(text))
-            for needed, added in self._expansions:
-                if needed and needed <= present:
-                    terms += [term for term in added if term not in present]
-                    present.update(added)
-        return terms
+        return self.parse(text).terms
 
     def helpers(self, text: str) -> AbstractSet[str]:
         """Those of the query's terms that add to a score, but make no hit alone."""
-        if self._expansions:
-            text = " ".join(
-                [text, *[other for _, others in self.synonyms_in(text) for other in others]]
-            )
-        return self._split.helpers(text)
+        return self.parse(text).helpers
+
+    def parse(self, text: str) -> Parsed:
+        parsed = self._split.parse(text)
+        if parsed.terms and not self._cut_terms and not self._expansions:
+            return parsed
+        terms = [term for term in parsed.terms if term not in self._cut_terms] or self(text)
+        if not self._expansions:
+            return parsed._replace(terms=terms)
+        present = set(self._split.plain_terms(text))
+        for needed, added in self._expansions:
+            if needed and needed <= present:
+                terms += [term for term in added if term not in present]
+                present.update(added)
+        others = [other for _, others in self.synonyms_in(text) for other in others]
+        helpers = self._split.parse(" ".join([text, *others])).helpers if others else parsed.helpers
+        return parsed._replace(terms=terms, helpers=helpers)
 
     def synonyms_in(self, text: str) -> list[tuple[set[str], list[str]]]:
         """The terms of each word or phrase of `text` that has synonyms, and those."""

@@ -1,11 +1,12 @@
 import copy
 import io
+import os
 import pickle
 from random import Random
 from unittest import mock
 
 from purebm25 import Index
-from purebm25.corpus import edits, parallel
+from purebm25.corpus import indexing, tiers, workers
 
 from ..support import VARIANTS, Case, ids, plain_scores, random_tokens
 
@@ -22,7 +23,7 @@ class ModelTest(Case):
 
     def test_every_variant(self):
         for seed, variant in enumerate(VARIANTS):
-            with self.subTest(variant), mock.patch.object(edits, "FOLD_LEAST", 30 * seed):
+            with self.subTest(variant), mock.patch.object(tiers, "TIER_SIZE", 3):
                 self.random = Random(seed)
                 self.run_model(variant)
 
@@ -144,12 +145,12 @@ class EditingTest(Case):
     def test_the_term_cache_outlives_an_edit(self):
         index = Index([["tea", f"n{n % 50}"] for n in range(900)])
         index.search(["tea", "n1"])
-        lanes = index._versions.current().ranker().base_lanes
+        lanes = index._versions.current().ranker().runs[0].lanes
         index.update({5: ["tea", "n2"]})
-        self.assertIs(index._versions.current().ranker().base_lanes, lanes)
+        self.assertIs(index._versions.current().ranker().runs[0].lanes, lanes)
 
 
-@mock.patch.object(parallel, "JOB_SIZE", 2000)
+@mock.patch.multiple(indexing, JOB_SIZE=50_000, LEAST_JOB=2000)
 class ProcessesTest(Case):
     RECORDS = [
         {"text": f"도서관 {n} {n % 40} " + "tea " * (n % 300), "title": n % 7, "unsent": lambda: 0}
@@ -160,17 +161,27 @@ class ProcessesTest(Case):
         one, two = Index(self.RECORDS), Index(iter(self.RECORDS), processes=2)
         self.assertEqual(one.vocabulary(), two.vocabulary())
         self.assertEqual(one.search("tea 3 도서관", 400), two.search("tea 3 도서관", 400))
-        lists = [index._versions.current().inverted.base.layers[0].lists() for index in (one, two)]
-        self.assertEqual(*lists)
-        self.assertEqual(set(map(type, lists[1].values())), {bytes})
+        self.assertEqual(one.suggest("1", 99), two.suggest("1", 99))
 
     def test_the_result_is_that_of_one_process(self):
-        with mock.patch.object(parallel, "concatenated", wraps=parallel.concatenated) as joined:
+        with mock.patch.object(workers, "in_processes", wraps=workers.in_processes) as used:
             self.assert_same_as_one_process()
-        self.assertEqual(joined.call_count, 1)
+        self.assertEqual(used.call_count, 1)
         self.assertRaisesRegex(TypeError, "not 5", Index, [*self.RECORDS, [5]], processes=2)
 
     def test_where_processes_cannot_start(self):
-        for name in ("__init__", "submit"):
-            with mock.patch(f"concurrent.futures.ProcessPoolExecutor.{name}", side_effect=OSError):
-                self.assert_same_as_one_process()
+        with mock.patch("multiprocessing.Process.start", side_effect=OSError):
+            self.assert_same_as_one_process()
+
+    def test_workers_do_the_work_and_that_of_a_killed_one_is_done_again(self):
+        jobs = [(os.getpid(), is_fatal) for is_fatal in (False, True, False)]
+        results = list(workers.in_processes(dying_halfway, jobs, 2))
+        self.assertEqual(results, [["worker", "end"], ["parent", "end"], ["worker", "end"]])
+
+
+def dying_halfway(job):
+    parent, is_fatal = job
+    yield "parent" if os.getpid() == parent else "worker"
+    if is_fatal and os.getpid() != parent:
+        os._exit(9)
+    yield "end"

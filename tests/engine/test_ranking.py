@@ -6,7 +6,7 @@ from random import Random
 from unittest import mock
 
 from purebm25 import Index
-from purebm25.engine import grades, lanes, ranker
+from purebm25.engine import grades, lanes, ranker, runs
 from purebm25.engine.terms import Term
 
 from ..support import VARIANTS, Case, ids, plain_scores, random_corpus, random_tokens
@@ -116,7 +116,7 @@ class ExactTest(Case):
                 self.check(index, docs, words * times, (1, 25), lambda at: at < 20, where)
 
     def test_lanes_add_up_exactly_until_they_are_nearly_full(self):
-        random, adder = Random(17), Index([["x"]] * 5)._versions.current().ranker().base_lanes
+        random, adder = Random(17), Index([["x"]] * 5)._versions.current().ranker().runs[0].lanes
         for _ in range(500):
             rows = [bytes(random.choices([0, 0, 1, 127, 128, 255], k=5)) for _ in range(3)]
             terms = [Term("x", 1.0, max(row)) for row in rows]
@@ -202,12 +202,28 @@ class ExactTest(Case):
         docs[0xFEFF] = ["rare", "first"]
         self.check(Index(docs), docs, ["rare", "first", "a1", "b5", "b900"])
 
-    def test_more_documents_than_the_fast_path_takes(self):
+    def test_more_documents_than_one_run_takes(self):
         docs = random_corpus(Random(6), 120)
-        with mock.patch.object(ranker, "LANES_SLOTS", 100):
+        with mock.patch.object(runs, "MAX_SLOTS", 50):
             index = Index(docs)
             self.check(index, docs, docs[0] + docs[1])
             self.assertEqual(index.coverage(docs[1], [1]).ratios, [1.0])
+            sizes = [run.lanes.slots for run in index._versions.current().ranker().runs]
+            self.assertEqual(sizes, [50, 50, 20])
+
+    def test_the_scores_are_the_same_floats_however_the_segments_fell(self):
+        random = Random(21)
+        for variant in VARIANTS:
+            docs = random_corpus(random, 700)
+            docs[5] = docs[650] = ["t1"] * 300
+            whole, index = Index(docs, variant=variant), Index(variant=variant)
+            while len(index) < len(docs):
+                size = random.choice([1, 1, 3, 40, 150])
+                index.add(docs[len(index) : len(index) + size])
+                index.update({n: docs[n] for n in random.sample(range(len(index)), 1)})
+            for query in [random_tokens(random, length, 300) for length in (1, 2, 9, 9, 60)]:
+                self.check(index, docs, query)
+                self.assertEqual(index.scores(query), whole.scores(query))
 
     def test_a_small_cache_stays_in_bounds_and_changes_no_score(self):
         random = Random(7)
@@ -218,7 +234,7 @@ class ExactTest(Case):
         with mock.patch.multiple(lanes, CACHE_BASE=9000, CACHE_PER_BYTE=0):
             cramped = Index(docs)
             self.assertEqual(cramped.search_many(queries), expected)
-        held = cramped._versions.current().ranker().base_lanes.cache.terms.values()
+        held = cramped._versions.current().ranker().runs[0].lanes.cache.terms.values()
         self.assertTrue(0 < sum(term.size for term in held) <= 9000)
 
     def test_many_threads_on_one_cold_index(self):

@@ -9,7 +9,7 @@ from random import Random
 from unittest import mock
 
 from purebm25 import Index, IndexFileError
-from purebm25.storage import container, tables
+from purebm25.storage import container, format3, tables
 
 from ..support import ROOT, Case, random_corpus
 from .test_saving import loaded, saved
@@ -25,6 +25,7 @@ def use(index):
     found = [index.search(f"t1 t2 t{n}", 3, where={"n": n % 3}) for n in range(1, 300, 40)]
     found += [index.scores("t1 t7"), index.vocabulary(), index.lengths(), index.sources]
     found += [index.search("t3", 99, must="t4"), index.explain("t1", next(iter(index)))]
+    found += [index.suggest("t1"), index.find("t1 t2x", prefix=True)[:3]]
     index.remove(list(index)[:2])
     index.add(["t1 t9"])
     return [*found, index.search("t1 t9"), saved(index)]
@@ -38,7 +39,7 @@ class DamageTest(Case):
                 self.assertRaisesRegex(IndexFileError, "damaged|not a purebm25", loaded, data[:at])
                 flipped = data[:at] + bytes([data[at] ^ 1 << at % 8]) + data[at + 1 :]
                 self.assertRaisesRegex(IndexFileError, "damaged|not a purebm25", loaded, flipped)
-            self.assertRaisesRegex(IndexFileError, "past its end", loaded, data + b"x")
+        self.assertRaisesRegex(IndexFileError, "past its end", loaded, old + b"x")
 
     def test_damage_that_leaves_the_directory_readable(self):
         data = saved(Index(["red"]))
@@ -47,36 +48,53 @@ class DamageTest(Case):
         self.assertRaisesRegex(IndexFileError, "directory fails the checksum", loaded, damaged)
 
     def test_a_newer_format(self):
-        with mock.patch.object(container, "FORMAT", 3):
+        with mock.patch.object(container, "FORMAT", 4):
             data = saved(Index())
-        self.assertRaisesRegex(IndexFileError, "format 3.*upgrade", loaded, data)
+        self.assertRaisesRegex(IndexFileError, "format 4.*upgrade", loaded, data)
 
     def test_forged_sections_under_right_checksums(self):
-        with mock.patch.object(container, "pack", wraps=container.pack) as pack:
-            saved(corpus())
-        sections = {
-            name: b"".join(content()) if callable(content) else content
-            for name, content in pack.call_args[0][0].items()
-        }
-        random, refused = Random(2), 0
-        for _ in range(int(os.environ.get("PUREBM25_FUZZ", 250))):
-            name = random.choice([*sections, "settings", "postings", "postings"])
-            data = bytearray(sections[name])
-            if name == "settings":
-                settings = json.loads(data)
-                part = random.choice([settings, settings["tokenizer"], settings["scoring"]])
-                junk = [None, -1, 1, 2**70, "x", [], {}, [[]], 1.5, float("inf")]
-                part[random.choice(list(part))] = random.choice(junk)
-                data = json.dumps(settings).encode()
-            else:
+        index, random, refused = corpus(), Random(2), 0
+        index.remove(7)
+        pack, from_json = container.pack, format3.from_json
+
+        def forged_bundle(sections):
+            sections = {n: b"".join(c()) if callable(c) else c for n, c in sections.items()}
+            if target in sections:
+                data = bytearray(sections[target])
                 for _ in range(random.choice([1, 1, 30])):
                     at = random.randrange(len(data) + 1)
                     byte = random.choice([0, 1, 255, *b'"[{,-', random.randrange(256)])
                     data[at : at + random.choice([1] * 9 + [0, 8])] = [byte]
-            head, body = container.pack({**sections, name: bytes(data)})
+                sections[target] = bytes(data)
+            return pack(sections)
+
+        def forged_root(root):
+            root = json.loads(from_json(root))
+            settings, segment = root["settings"], root["segments"][0]
+            part = random.choice(
+                [root, settings, settings["tokenizer"], settings["scoring"], segment]
+            )
+            junk = [None, -1, 1, 2**70, "x", [], {}, [[]], 1.5, float("inf"), segment["ranks"]]
+            part[random.choice(list(part))] = random.choice(junk)
+            return from_json(root)
+
+        with mock.patch.object(container, "pack", wraps=pack) as packing:
+            saved(index)
+        names = [name for call in packing.call_args_list for name in call[0][0]]
+        for _ in range(int(os.environ.get("PUREBM25_FUZZ", 250))):
+            target = random.choice([*names, *["root"] * 6, "postings", "postings"])
+            forging = mock.patch.object(container, "pack", forged_bundle)
+            with (
+                mock.patch.object(format3, "from_json", forged_root)
+                if target == "root"
+                else forging
+            ):
+                data = saved(index)
             try:
-                with suppress(KeyError):  # a forged id may be unknown, as any id may
-                    use(loaded(head + b"".join(body)))
+                with suppress(
+                    KeyError, StopIteration
+                ):  # a forged id may be unknown, or none be left
+                    use(loaded(data))
             except IndexFileError:
                 refused += 1
         self.assertGreater(refused, 80)

@@ -75,12 +75,12 @@ class RoundTripTest(Case):
         self.assertEqual(len(loaded(saved(Index()))), 0)
 
     def test_every_format_opens_and_the_next_save_upgrades_it(self):
-        for version in (1, 2):
+        for version in (1, 2, 3):
             for read in (Index.load, Index.open):
                 with read(ROOT / "tests" / "fixtures" / f"format-{version}.bm25") as index:
                     data = saved(index)
                     self.assert_is_the_sample(index)
-                self.assertEqual((data[8], loaded(data).retokenized), (2, False))
+                self.assertEqual((data[8], loaded(data).retokenized), (3, False))
                 self.assert_is_the_sample(loaded(data))
 
     def test_dates_and_the_like_come_back_as_they_were(self):
