@@ -69,7 +69,7 @@ class Index:
         settings = Settings(scoring, parse_fields(fields), tokenizer, named)
         self._versions = Versions(Snapshot(settings))
         if len(self.add(documents, processes=processes)) > WARM_ABOVE:
-            self._versions.current().ranker().warm_up()
+            self._snapshot().ranker().warm_up()
 
     # Searching
 
@@ -96,7 +96,7 @@ class Index:
         """
         from .find.request import Options, find
 
-        now = self._versions.current()
+        now = self._snapshot()
         only = make_filter(now, where, must, must_not)
         return find(now, text, only, Options(match, prefix, fuzzy, syntax))
 
@@ -104,7 +104,7 @@ class Index:
         """Up to `k` ways to finish the text's last word, commonest first, as whole texts."""
         from .find.suggestions import suggest
 
-        now = self._versions.current()
+        now = self._snapshot()
         return suggest(now, text, whole_number("k", k), make_filter(now, where))
 
     def search(
@@ -121,7 +121,7 @@ class Index:
         `where` is a mapping that metadata must match, or a function of the metadata. `must` and
         `must_not` are words or phrases. All three apply before the top k is cut.
         """
-        now, only = self._versions.current(), None
+        now, only = self._snapshot(), None
         if where is not None or must != () or must_not != ():
             only = make_filter(now, where, must, must_not)
         return search(now, query, k, only)
@@ -138,19 +138,19 @@ class Index:
         """One list of hits for each query."""
         if isinstance(queries, str):
             raise TypeError(f"queries must be a list; for one query call search({queries!r:.60})")
-        now = self._versions.current()
+        now = self._snapshot()
         only = make_filter(now, where, must, must_not)
         return [search(now, query, k, only) for query in queries]
 
     def scores(self, query: Query, ids: Id | Iterable[Id] | None = None) -> list[float]:
         """Every document's score in insertion order, or the scores of just these documents."""
-        now = self._versions.current()
+        now = self._snapshot()
         docs = now.order() if ids is None else now.numbers(parse_ids(ids))
         return now.ranker().scores_of(read(now, query).terms, docs)
 
     def select(self, where: Where) -> list[Id]:
         """The ids of the documents that `where` allows, in insertion order."""
-        now = self._versions.current()
+        now = self._snapshot()
         only = make_filter(now, where)
         docs = now.order() if only is None else now.in_order(only.among(now.live()))
         return list(map(now.ids().__getitem__, docs))
@@ -159,7 +159,7 @@ class Index:
         """The record of this passage, among those of its neighbours in the same source."""
         from .search.neighbours import neighbours
 
-        now = self._versions.current()
+        now = self._snapshot()
         reach = whole_number("before", before), whole_number("after", after)
         return [_record(now, doc) for doc in neighbours(now, now.number(id), *reach)]
 
@@ -169,21 +169,21 @@ class Index:
         self, query: Query, ids: Id | Iterable[Id], *, max_ids: int = 20
     ) -> explaining.QueryCoverage:
         """What share of the query's distinct terms each of these documents holds."""
-        return explaining.coverage(self._versions.current(), query, ids, max_ids)
+        return explaining.coverage(self._snapshot(), query, ids, max_ids)
 
     def explain(self, query: Query, id: Id) -> list[explaining.TermScore]:
         """Each distinct query term's part in this document's score. The shares sum to the score."""
-        now = self._versions.current()
+        now = self._snapshot()
         return explaining.explain(now, query, now.number(id))
 
     def highlight(self, query: Query, id: Id, field: str = "text") -> list[tuple[int, int]]:
         """Sorted, separate `(start, end)` spans of the document's field that match the query."""
-        now = self._versions.current()
+        now = self._snapshot()
         return marking.highlight(now, read(now, query).terms, now.number(id), field)
 
     def snippet(self, query: Query, id: Id, width: int = 160, field: str = "text") -> Snippet:
         """The stretch of the document's field, at most `width` characters, that matches best."""
-        now = self._versions.current()
+        now = self._snapshot()
         return marking.snippet(now, read(now, query).terms, now.number(id), width, field)
 
     # Editing
@@ -195,7 +195,7 @@ class Index:
 
         A known id is refused, and then none is added. With `replace`, it is as if updated.
         """
-        settings = self._versions.current().settings
+        settings = self._snapshot().settings
         parsed = parse_documents(documents, settings.fields)
         batches = index_documents(parsed, settings, whole_number("processes", processes))
         ids: list[Id] = []
@@ -209,7 +209,7 @@ class Index:
 
     def update(self, documents: Iterable[Any]) -> None:
         """Replace whole documents by id, each in its place. An unknown id changes nothing."""
-        settings = self._versions.current().settings
+        settings = self._snapshot().settings
         parsed = list(parse_documents(documents, settings.fields, updating=True))
         if any(document.id is None for document in parsed):
             raise ValueError('update needs ids: pass {id: text}, or records with an "id"')
@@ -245,7 +245,7 @@ class Index:
         synonyms: Mapping[str, str | Iterable[str]] | None = None,
     ) -> Index:
         """An independent copy with other settings. It shares the documents, so it costs little."""
-        now = self._versions.current()
+        now = self._snapshot()
         settings = now.settings
         given = {"k1": k1, "b": b, "variant": variant, "delta": delta, "epsilon": epsilon}
         if changes := {name: value for name, value in given.items() if value is not None}:
@@ -271,13 +271,14 @@ class Index:
         If this index came from that path or went to it, and the file has changed since, that is
         an error, unless `overwrite` is set. The file gets no bit that `permissions` lacks.
         """
+        from .platforms import real_path
         from .storage import lock, saving
 
         if not isinstance(path, (str, os.PathLike)):
-            return saving.save_to_stream(self._versions.current(), path)
+            return saving.save_to_stream(self._snapshot(), path)
         with lock.locked(path):
-            old = self._versions.current()
-            if os.path.realpath(path) not in old.heads:
+            old = self._snapshot()
+            if real_path(path) not in old.heads:
                 permissions &= self._permissions
             new = saving.save(old, os.fspath(path), overwrite, permissions, self._file)
             self._versions.change(partial(saving.after_saving, old, new))
@@ -344,17 +345,17 @@ class Index:
     # Looking inside
 
     def __len__(self) -> int:
-        return self._versions.current().size
+        return self._snapshot().size
 
     def __contains__(self, id: object) -> bool:
-        return self._versions.current().find([id]) != [None]
+        return self._snapshot().find([id]) != [None]
 
     def __iter__(self) -> Iterator[Id]:
         return iter(self.select(None))
 
     def __getitem__(self, id: Id) -> dict[str, Any]:
         """The document as a record, which `update` takes back."""
-        now = self._versions.current()
+        now = self._snapshot()
         return _record(now, now.number(id))
 
     def __repr__(self) -> str:
@@ -363,33 +364,33 @@ class Index:
 
     @property
     def tokenizer(self) -> Tokenizer:
-        return self._versions.current().settings.tokenizer
+        return self._snapshot().settings.tokenizer
 
     @property
     def fields(self) -> dict[str, int]:
-        return dict(self._versions.current().settings.fields)
+        return dict(self._snapshot().settings.fields)
 
     @property
     def parameters(self) -> dict[str, Any]:
         """`variant`, `k1`, `b`, `delta` and `epsilon`."""
-        return self._versions.current().settings.scoring.parameters()
+        return self._snapshot().settings.scoring.parameters()
 
     @property
     def variant(self) -> str:
-        return self._versions.current().settings.scoring.variant
+        return self._snapshot().settings.scoring.variant
 
     @property
     def k1(self) -> float:
-        return self._versions.current().settings.scoring.k1
+        return self._snapshot().settings.scoring.k1
 
     @property
     def b(self) -> float:
-        return self._versions.current().settings.scoring.b
+        return self._snapshot().settings.scoring.b
 
     @property
     def sources(self) -> str:
         """Text that is saved with the index. `sync` keeps its list of files here."""
-        read = self._versions.current().sources
+        read = self._snapshot().sources
         return read() if read else ""
 
     @sources.setter
@@ -398,13 +399,16 @@ class Index:
 
     def lengths(self) -> dict[Id, int]:
         """Each document's length in terms."""
-        now = self._versions.current()
+        now = self._snapshot()
         ids = now.ids()
         return {ids[doc]: now.length_of(doc) for doc in now.order()}
 
     def vocabulary(self) -> dict[str, int]:
         """Each term, with the number of documents that hold it."""
-        return self._versions.current().dfs()
+        return self._snapshot().dfs()
+
+    def _snapshot(self) -> Snapshot:
+        return self._versions.current()
 
     def _copy(self, snapshot: Snapshot) -> Index:
         new = object.__new__(type(self))
@@ -412,9 +416,15 @@ class Index:
         new._file = None  # which is the original's to close
         return new
 
+    def _reindexed(self, like: Index, processes: int) -> Index:
+        """The same documents, under the tokenizer, fields and parameters of another index."""
+        from .corpus.identity import reindexed
+
+        return self._copy(reindexed(self._snapshot(), like._snapshot().settings, processes))
+
     def _saved(self, call: str) -> Snapshot:
         """The current state, which must be that of a file."""
-        now = self._versions.current()
+        now = self._snapshot()
         if not now.heads:
             raise ValueError(f"{call} needs an index that has a path; save it first")
         if not now.saved:

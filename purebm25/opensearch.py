@@ -20,6 +20,7 @@ from .index import Index
 from .text.tokenizer import Tokenizer
 
 BULK_SIZE = 5_000_000  # bytes in a file, well under a request's usual limit
+MAX_VALUE = 7000  # characters; a keyword has at most 32,766 bytes, with the path of its key
 MAX_CLAUSES = 1000  # OpenSearch refuses a query of over 1,024
 
 _FIELD = "terms"
@@ -116,15 +117,25 @@ def _actions(documents: Iterable[Any], like: Index) -> Iterator[bytes]:
             )
         pieces = field_texts(text, metadata, fields)
         terms = [*tokens, *[term for piece, weight in pieces for term in tokenizer(piece) * weight]]
-        name = _shortened(
-            str(doc_id), 500
-        )  # an _id has at most 512 bytes, and 1 is the same as "1"
-        name += "#" * (name in seen)
+        name = _shortened(str(doc_id), 500) or "%"  # an _id has 1 to 512 bytes
+        while name in seen:  # there, 1 is the same as "1"
+            name += "#"
         seen.add(name)
         is_plain = not _UNSAFE.search("".join(terms)) and max(map(len, terms), default=0) < 60
         spaced = " ".join(terms if is_plain and all(terms) else map(_escaped, terms))
-        source = {"id": doc_id, "text": text, "metadata": metadata, _FIELD: spaced}
+        source = {"id": doc_id, "text": text, "metadata": _clipped(metadata), _FIELD: spaced}
         yield _line({"index": {"_id": name}}) + _line(source)
+
+
+def _clipped(value: Any) -> Any:
+    """A text too long for one keyword becomes a list of its pieces."""
+    if isinstance(value, dict):
+        return {key: _clipped(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return list(map(_clipped, value))
+    if isinstance(value, str) and len(value) > MAX_VALUE:
+        return [value[at : at + MAX_VALUE] for at in range(0, len(value), MAX_VALUE)]
+    return value
 
 
 def _escaped(term: str) -> str:

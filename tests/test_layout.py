@@ -7,7 +7,7 @@ import sys
 from .support import ROOT, Case
 
 ROWS = (
-    "errors",
+    "errors platforms",
     "text",
     "engine",
     "corpus",
@@ -16,7 +16,9 @@ ROWS = (
     "index",
     "__init__",
     "readers evaluation rank_bm25 opensearch",
-    "mcp cli __main__",
+    "sync",
+    "mcp web",
+    "cli __main__",
 )
 ROW = {room: number for number, row in enumerate(ROWS) for room in row.split()}
 KNOWS_NOTHING_OF = {"engine": "text", "search": "corpus.edits"}

@@ -15,7 +15,7 @@ from . import corpora
 
 
 def judged(texts: list[str]) -> tuple[dict[str, set[int]], dict[str, set[int]], dict[str, str]]:
-    """The documents with each noun and with each verb; and each word that is a verb and endings in -다."""
+    """The documents with each noun and each verb; and the words that are verbs in -다."""
     from kiwipiepy import Kiwi
 
     nouns, verbs, written = defaultdict(set), defaultdict(set), {}

@@ -9,11 +9,13 @@ from typing import Any, Iterable, Sequence
 
 from ..corpus.documents import DEFAULT_FIELDS
 from ..index import Index
+from ..platforms import expanded
 from ..storage.file import is_index
 from ..text.tokenizer import Tokenizer
 from .terminal import Progress, notice
 
-_SAVED = "format text_column id_column title_column header_line include exclude size overlap"
+_SAVED = """format text_column id_column title_column header_line include exclude size overlap
+    hidden_text"""
 
 
 def is_saved(paths: Sequence[str]) -> bool:
@@ -27,30 +29,41 @@ def open_index(args: Namespace, paths: Sequence[str]) -> Index:
     if not is_saved(paths):
         from ..readers import read_documents
 
-        return build_index(args, read_documents(*paths, **reading(args)))
-    saved = Index.open(paths[0])
+        return build_index(args, read_documents(*expanded(paths), **reading(args)))
+    return with_flags(args, open_saved(paths[0]))
+
+
+def open_saved(path: str) -> Index:
+    saved = Index.open(path)
     if saved.retokenized:
+        name = f'"{path}"' if " " in path else path
         notice(
-            f"{paths[0]} was made by another version of its tokenizer, so its text was tokenized "
-            f"again; to make that last, run: purebm25 index {paths[0]} -o {paths[0]}"
+            f"{path} was made by another version of its tokenizer, so its text was tokenized "
+            f"again; to save that work, run: purebm25 index {name} -o {name}"
         )
+    return saved
+
+
+def with_flags(args: Namespace, saved: Index) -> Index:
     changes = {**_scoring(args), **_query_options(args)}
     if args.tokenizer in (None, saved.tokenizer.name) and not args.field:
         return saved.with_params(**changes) if changes else saved
     # These two change the terms, which the stored text can give again.
     old = saved.tokenizer
     options = {"stop_words": old.stop_words, "synonyms": old.synonyms, **_query_options(args)}
-    index = Index(
+    like = Index(
         tokenizer=Tokenizer(args.tokenizer or old.name, **options),
         fields=_fields(args.field, saved.fields),
         **{**saved.parameters, **_scoring(args)},
     )
-    index.sources = saved.sources
-    return _filled(index, map(saved.__getitem__, saved), args)
+    return _checked(saved._reindexed(like, processes(args)))
 
 
 def build_index(args: Namespace, records: Iterable[dict[str, Any]]) -> Index:
-    return _filled(empty_index(args), records, args)
+    index = empty_index(args)
+    with Progress("documents read") as progress:
+        index.add(progress.over(records), processes=processes(args))
+    return _checked(index)
 
 
 def empty_index(args: Namespace) -> Index:
@@ -76,7 +89,7 @@ def running(args: Namespace) -> dict[str, Any]:
         endings, _, line = pair.partition("=")
         if not line or " " in endings:
             raise ValueError(
-                f"--convert needs EXT=COMMAND, as in 'pdf=pdftotext {{}} -', not {pair!r}"
+                f'--convert needs EXT=COMMAND, as in "pdf=pdftotext {{}} -", not {pair!r}'
             )
         convert.update(dict.fromkeys(endings.split(","), command(line, args.convert_timeout)))
     return {"convert": convert, "notice": notice, "list_skipped": args.list_skipped}
@@ -88,18 +101,16 @@ def encodings(args: Namespace) -> dict[str, str] | None:
 
 
 def processes(args: Namespace) -> int:
+    if args.processes is not None and args.processes < 1:
+        raise ValueError(f"--processes must be 1 or more, not {args.processes}")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return args.processes or min(
-        cores or 1, 16
-    )  # one process joins their work, and keeps up so far
+    return args.processes or cores or 1
 
 
-def _filled(index: Index, records: Iterable[dict[str, Any]], args: Namespace) -> Index:
-    from ..readers.syncing import check_fields
+def _checked(index: Index) -> Index:
+    from ..sync.commands import check_fields
 
-    with Progress("documents indexed") as progress:
-        index.add(progress.over(records), processes=processes(args))
-    check_fields(index)
+    check_fields(index._snapshot())
     return index
 
 

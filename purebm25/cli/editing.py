@@ -9,9 +9,11 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from ..index import Index
-from ..readers import add_files, index_files, manifest, sync
+from ..platforms import expanded
 from ..storage.file import is_index
 from ..storage.lock import is_stream, locked
+from ..sync import manifest
+from ..sync.commands import add_files, index_files, sync
 from . import building, options
 from .selecting import mention_unknown, parse_where, resolve_id
 from .terminal import Progress, notice, print_json, safe
@@ -23,7 +25,7 @@ def declare_index(parser: ArgumentParser) -> None:
         "PATH... -o FILE",
         f"It holds the documents and settings, and `sync` keeps it current.\n{options.FILES}",
         "drive/ faq.csv -o drive.bm25",
-        "drive/ --exclude drafts --convert 'pdf=pdftotext {} -' -o drive.bm25",
+        'drive/ --exclude drafts --encoding "*.csv=cp949" -o drive.bm25',
     )
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="where to save it")
     options.declare_index(parser)
@@ -40,7 +42,11 @@ def run_index(args: Namespace) -> int:
         index = building.empty_index(args)
         with Progress() as progress:
             index_files(
-                *args.words, to=path, into=index, **building.reading(args), **_how(args, progress)
+                *expanded(args.words),
+                to=path,
+                into=index,
+                **building.reading(args),
+                **_how(args, progress),
             )
     else:
         with locked(path):
@@ -64,6 +70,7 @@ def declare_sync(parser: ArgumentParser) -> None:
     )
     add = parser.add_argument
     add("--dry-run", action="store_true", help="say what it would do")
+    add("--full", action="store_true", help="read every file, whatever its size and times say")
     add("--forget", action="append", metavar="PATH", help="drop a file or folder that was named")
     options.declare_running(parser)
 
@@ -73,16 +80,18 @@ def run_sync(args: Namespace) -> int:
         args.usage_error("name one saved index")
     with Progress() as progress:
         how = {**building.running(args), **_how(args, progress)}
-        changes = sync(args.words[0], dry_run=args.dry_run, forget=args.forget or (), **how)
+        changes = sync(
+            args.words[0], dry_run=args.dry_run, full=args.full, forget=args.forget or (), **how
+        )
     if args.json:
         print_json({"path": args.words[0], "dry_run": args.dry_run, **changes._asdict()})
         return 0
     for what in ("added", "changed", "renamed", "deleted", "stale"):
         for name in getattr(changes, what):
             print(f"{what:<8} {safe(' -> '.join(name) if what == 'renamed' else name)}")
-    done = "{:,} added, {:,} replaced, {:,} removed".format(*changes[5:8])
-    done = f"would have {done}" if args.dry_run else done
-    summary = done if any(changes[5:8]) else "no change" if changes.stale else "up to date"
+    summary = "no change" if changes.stale else "up to date"
+    if any(changes.counts().values()):
+        summary = ("would have " if args.dry_run else "") + _counted(changes.counts())
     print(f"{safe(args.words[0])}: {summary}; {changes.documents:,} in all")
     if changes.stale:
         notice("to read a stale file with other options, give them to `add INDEX FILE --replace`")
@@ -108,9 +117,8 @@ def run_add(args: Namespace) -> int:
         args.usage_error("name a saved index, then the files to add")
     with Progress() as progress:
         how = {**building.reading(args), **_how(args, progress)}
-        changes = add_files(*args.words, replace=args.replace, **how)
-    counts = dict(zip(("added", "replaced", "removed"), changes[5:8]))
-    _report(args, args.words[0], changes.documents, **counts)
+        changes = add_files(*expanded(args.words), replace=args.replace, **how)
+    _report(args, args.words[0], changes.documents, **changes.counts())
     return 0
 
 
@@ -119,7 +127,7 @@ def declare_remove(parser: ArgumentParser) -> None:
         parser,
         "INDEX ID...",
         "Their text is gone from the file afterwards. An unknown id changes nothing.\n"
-        "`sync` brings back what a file still holds.",
+        "A file's passage stays out until that file changes.",
         "faq.bm25 17 18",
         "notes.bm25 --where path=notes/old.md",
     )
@@ -149,5 +157,9 @@ def _report(args: Namespace, path: str, documents: int, **counts: Any) -> None:
     if args.json:
         print_json({"path": path, "documents": documents, **counts})
     else:
-        done = ", ".join(f"{count:,} {what}" for what, count in counts.items())
-        print(f"{safe(path)}: {done}" + ("" if "indexed" in counts else f"; {documents:,} in all"))
+        total = "" if "indexed" in counts else f"; {documents:,} in all"
+        print(f"{safe(path)}: {_counted(counts)}{total}")
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items())

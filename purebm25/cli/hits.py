@@ -37,4 +37,6 @@ def print_hit(rank: int, hit: Hit, snippet_of: Callable[[int], Snippet], full: b
         pieces.append((safe(snippet.text[at:]) + ("…" if snippet.end < len(text) else ""), False))
         for line in wrap(pieces, room - 4) if room else [mark(pieces)]:
             print("    " + line)
+    elif cause := hit.metadata.get("unread"):
+        print("    " + paint(f"not read: {safe(cause)}", DIM))
     print()

@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import NoReturn, Sequence
 
 from .. import __version__
+from ..platforms import WINDOWS
 from .terminal import notice
 
 # Each command's module and summary. Only the one that is run gets imported.
@@ -79,7 +80,7 @@ def main(argv: Sequence[str] | None = None) -> int:
                 descriptor = sys.stdout.fileno()
                 os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
             # Windows reports a closed pipe as EINVAL.
-            if error.errno == errno.EPIPE or (error.errno == errno.EINVAL and os.name == "nt"):
+            if error.errno == errno.EPIPE or (error.errno == errno.EINVAL and WINDOWS):
                 return 141
         notice(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except (ValueError, TypeError, KeyError, ImportError) as error:

@@ -11,9 +11,13 @@ from .. import evaluation
 from ..evaluation import Collection, Run
 from ..evaluation.comparison import TOP
 from ..evaluation.metrics import FULL_DEPTH, Metric
+from ..evaluation.pieces import judged_in, pieces_of
 from ..evaluation.tuning import B_VALUES, K1_VALUES
 from ..index import Index
+from ..platforms import expanded
 from ..storage import atomic
+from ..sync import manifest
+from ..sync.unread import unread_files
 from . import building, heatmap, options, reports
 from .terminal import Progress, notice, print_json
 
@@ -31,7 +35,9 @@ def declare_info(parser: ArgumentParser) -> None:
 
 
 def run_info(args: Namespace) -> int:
-    facts = evaluation.describe(building.open_index(args, args.words))
+    index = building.open_index(args, args.words)
+    known = manifest.load(index.sources, args.words[0])
+    facts = {**evaluation.describe(index), "unread": unread_files(index._snapshot(), known)}
     (print_json if args.json else reports.print_description)(facts)
     return 0
 
@@ -57,14 +63,13 @@ def run_eval(args: Namespace) -> int:
     index = _index(args, args.words, collection)
     missing = _report_missing(collection, index)
     # A query's hits are judged and dropped, as a thousand for each query add up to gigabytes.
-    totals = dict.fromkeys(metrics, 0.0)
+    totals, ids = dict.fromkeys(metrics, 0.0), judged_in(collection.qrels)
+    how = {"find": args.find, "skip_own_id": args.skip_own_id}
 
     def judged() -> Any:
         with Progress("queries") as progress:
             for query_id, text in progress.over(collection.queries.items()):
-                run = evaluation.run_queries(
-                    index, {query_id: text}, args.k, find=args.find, skip_own_id=args.skip_own_id
-                )
+                run = evaluation.run_queries(index, {query_id: text}, args.k, judged=ids, **how)
                 qrels = {query_id: collection.qrels[query_id]}
                 for name, value in evaluation.evaluate(run, qrels, totals).items():
                     totals[name] += value
@@ -174,10 +179,13 @@ def run_compare(args: Namespace) -> int:
         index = index if share is None else evaluation.without_frequent_terms(index, share)
         how = {"find": args.find or name == "find", "skip_own_id": args.skip_own_id}
         depth = max(TOP, Metric(metric).depth)
-        is_plain = not any(how.values())
-        sides.append(
-            index if is_plain else evaluation.run_queries(index, collection.queries, depth, **how)
-        )
+        if any(how.values()):
+            judged = judged_in(collection.qrels)
+            sides.append(
+                evaluation.run_queries(index, collection.queries, depth, judged=judged, **how)
+            )
+        else:
+            sides.append(index)
     for index in list(built.values())[:1]:
         _report_missing(collection, index)
     result = evaluation.compare(
@@ -238,7 +246,7 @@ def _collection(args: Namespace, paths: Sequence[str]) -> Collection:
     if not paths or (building.is_saved(paths) and not args.queries):
         args.usage_error("name a collection, or documents along with --queries")
     collection = evaluation.load_collection(
-        *(() if building.is_saved(paths) else paths),
+        *(() if building.is_saved(paths) else expanded(paths)),
         queries=args.queries,
         qrels=args.qrels,
         **building.reading(args),
@@ -255,7 +263,7 @@ def _index(args: Namespace, paths: Sequence[str], collection: Collection) -> Ind
 
 
 def _report_missing(collection: Collection, index: Index) -> list[str]:
-    missing = collection.missing(index)
+    missing = collection.missing(pieces_of(index, judged_in(collection.qrels)))
     if missing:
         notice(f"judged ids that are missing from the corpus count as misses: {_some(missing)}")
     return missing

@@ -41,6 +41,11 @@ def print_description(facts: Mapping[str, Any]) -> None:
     worths = [f"{worth:.2f}" for worth in facts["saturation"].values()]
     print_table([("tf", *facts["saturation"]), ("worth", *worths)], indent="  ")
 
+    if facts["unread"]:
+        print(f"\n{len(facts['unread']):,} files were not read, or not all of them:")
+    for name, cause in facts["unread"].items():
+        print(f"  {safe(name)}: {safe(cause)}")
+
 
 def print_scores(scores: Mapping[str, float], queries: int, documents: int) -> None:
     print(f"{queries:,} queries, {documents:,} documents")

@@ -17,8 +17,8 @@ _YEAR_LAST = r"\d\d?[-./]\d\d?[-./]\d{4}\b"
 
 def parse_where(index: Index, pairs: Sequence[str] | None) -> dict[str, Any] | None:
     where: dict[str, Any] = {}
-    for pair in pairs or ():
-        parts = re.fullmatch(r"(?s)(.+?)([<>]=?|=)(.*)", typed_text(pair))
+    for pair in map(typed_text, pairs or ()):
+        parts = re.fullmatch(r"(?s)(.+?)([<>]=?|=)(.*)", pair)
         if not parts:
             raise ValueError(
                 f"--where needs KEY=VALUE, or one of < <= > >= for the =, not {pair!r}"
@@ -59,10 +59,7 @@ def _values(index: Index, key: str, value: str) -> list[Any]:
         paths = _all(index, key) if re.search("[*?]", glob) else ()
         if not paths or glob in paths:
             return [value, glob]
-        from ..readers.options import fits
-
-        forms = glob, f"*/{glob}", glob.replace("**/", "")
-        return [path for path in paths if any(fits(str(path), form) for form in forms)]
+        return list(index.find("", where={key: {"glob": glob}}).facets(key))
     if re.fullmatch(r"-?\d{1,99}(\.\d+)?", value):
         return [value, float(value) if "." in value else int(value)]
     if re.fullmatch(r"\d{4}-\d\d-\d\d", value):

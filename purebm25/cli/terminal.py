@@ -12,6 +12,8 @@ from contextlib import suppress
 from itertools import groupby
 from typing import IO, Any, Iterable, Iterator, Sequence, TypeVar
 
+from ..platforms import WINDOWS
+
 T = TypeVar("T")
 
 BOLD, DIM, MATCH = "1", "2", "1;31"
@@ -28,7 +30,7 @@ def safe(text: object) -> str:
 
 def obeys_codes(stream: IO[str] | None) -> bool:
     # The old Windows console prints escape codes as they are; its successors set one of these.
-    capable = os.name != "nt" or "WT_SESSION" in os.environ or "TERM" in os.environ
+    capable = not WINDOWS or "WT_SESSION" in os.environ or "TERM" in os.environ
     return capable and os.environ.get("TERM") != "dumb" and stream is not None and stream.isatty()
 
 

@@ -8,6 +8,7 @@ from typing import Mapping, NamedTuple, Sequence
 from ..index import Index
 from .collection import Qrels
 from .metrics import Metric, by_string_id, mean, per_query
+from .pieces import judged_in, pieces_of
 from .runs import Run, ranked, run_queries
 from .statistics import Interval, bootstrap, kendall_tau
 
@@ -56,7 +57,7 @@ def compare(
 ) -> Comparison:
     measure, qrels = Metric(metric), by_string_id(qrels)
     asked = {query_id: queries.get(query_id, "") for query_id in qrels}
-    left, right = (_Side(side, asked, max(TOP, measure.depth)) for side in (a, b))
+    left, right = (_Side(side, asked, max(TOP, measure.depth), judged_in(qrels)) for side in (a, b))
     values = [per_query(side.run, qrels, metric) for side in (left, right)]
     same_first = same_top = 0
     largest = 0.0
@@ -93,11 +94,17 @@ def without_frequent_terms(index: Index, share: float) -> Index:
 
 
 class _Side:
-    def __init__(self, source: Index | Run, queries: Mapping[str, str], depth: int) -> None:
+    def __init__(
+        self, source: Index | Run, queries: Mapping[str, str], depth: int, judged: set[str]
+    ) -> None:
         self.index = source if isinstance(source, Index) else None
-        run = run_queries(source, queries, depth) if isinstance(source, Index) else source
+        run = (
+            run_queries(source, queries, depth, judged=judged)
+            if isinstance(source, Index)
+            else source
+        )
         self.run = {query_id: ranked(hits) for query_id, hits in run.items()}
-        self.ids = {str(doc_id): doc_id for doc_id in self.index or ()}
+        self.pieces = pieces_of(self.index, judged) if self.index else {}
 
     def top(self, query_id: str) -> list[str]:
         return [doc for doc, _ in self.run.get(query_id, [])[:TOP]]
@@ -105,20 +112,23 @@ class _Side:
     def scores(self, query_id: str, text: str, docs: Sequence[str]) -> list[float]:
         """A document that this side has no score for ranks below all the others."""
         known = dict(self.run.get(query_id, []))
-        rest = [doc for doc in docs if doc not in known and doc in self.ids]
-        if rest and self.index is not None:
-            known.update(zip(rest, self.index.scores(text, [self.ids[doc] for doc in rest])))
+        for doc in docs:
+            if self.index and doc not in known and doc in self.pieces:
+                known[doc] = max(self.index.scores(text, self.pieces[doc]))
         return [known.get(doc, -inf) for doc in docs]
 
     def first_hit(self, query_id: str, text: str) -> FirstHit:
         first = next(iter(self.top(query_id)), None)
         if first is None or self.index is None:
             return FirstHit(first, None, None)
-        tfs = [row.tf for row in self.index.explain(text, self.ids[first])]
+        scores = self.index.scores(text, self.pieces[first])
+        best = self.pieces[first][scores.index(max(scores))]
+        tfs = [row.tf for row in self.index.explain(text, best)]
         return FirstHit(first, 1 - tfs.count(0) / len(tfs), max(tfs))
 
     def first_hit_length(self) -> float | None:
         if self.index is None:
             return None
         lengths = self.index.lengths()
-        return mean([lengths[self.ids[hits[0][0]]] for hits in self.run.values() if hits])
+        firsts = [self.pieces[hits[0][0]] for hits in self.run.values() if hits]
+        return mean([sum(map(lengths.__getitem__, pieces)) for pieces in firsts])

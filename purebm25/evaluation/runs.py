@@ -5,14 +5,17 @@ from __future__ import annotations
 import os
 import re
 import struct
+from functools import partial
 from math import isfinite
-from typing import Any, Dict, Iterable, Iterator, List, Mapping, Tuple
+from typing import Any, Container, Dict, Iterable, Iterator, List, Mapping, Sequence, Tuple
 from urllib.parse import quote
 
 from ..index import Index
 from ..readers.options import encoding_for
 from ..readers.source import read_lines
+from ..search.bm25 import Hit
 from ..storage import atomic
+from .pieces import best_documents
 
 Hits = List[Tuple[str, float]]  # document id and score, best first
 Run = Dict[str, Hits]  # by query id
@@ -27,14 +30,22 @@ def run_queries(
     *,
     find: bool = False,
     skip_own_id: bool = False,
+    judged: Container[str] = (),
 ) -> Run:
-    """By plain BM25, or as `Index.find` ranks. BEIR skips a hit that has its query's own id."""
+    """By plain BM25, or as `Index.find` ranks. BEIR skips a hit that has its query's own id.
+
+    A piece counts as its `parent`, unless its own id is among the `judged`.
+    """
     run, depth = {}, k + skip_own_id
     for query_id, text in queries.items():
-        found = index.find(text)[:depth] if find else index.search(text, depth)
-        hits = [(str(hit.id), hit.score) for hit in found]
+        first_hits = partial(_first, index.find(text)) if find else partial(index.search, text)
+        hits = best_documents(first_hits, depth, judged).items()
         run[query_id] = [hit for hit in hits if not skip_own_id or hit[0] != str(query_id)][:k]
     return run
+
+
+def _first(results: Sequence[Hit], k: int) -> Sequence[Hit]:
+    return results[:k]
 
 
 def ranked(hits: Hits | Mapping[str, float]) -> Hits:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import product
 from random import Random
 from typing import Callable, Iterable, Mapping, NamedTuple, Sequence, Tuple
@@ -9,6 +10,7 @@ from typing import Callable, Iterable, Mapping, NamedTuple, Sequence, Tuple
 from ..index import Index
 from .collection import Qrels
 from .metrics import Metric, by_string_id, mean
+from .pieces import best_documents, judged_in
 from .statistics import Interval, bootstrap
 
 K1_VALUES = (0.0, 0.2, 0.5, 0.9, 1.2, 1.5, 2.0)
@@ -126,6 +128,7 @@ class _Grid:
     ) -> None:
         self.indexes, self.metric, self.progress = indexes, Metric(metric), progress
         self.grades = list(by_string_id(qrels).values())
+        self.judged = judged_in(qrels)
         self.relevant = [{doc for doc in grades if grades[doc] > 0} for grades in self.grades]
         self.terms = [[_prepared(i, queries.get(q, "")) for q in qrels] for i in indexes]
         self.depths = [max(1, len(relevant)) for relevant in self.relevant]
@@ -150,9 +153,9 @@ class _Grid:
         # look as deep as was last needed, and to the metric's full depth only if that falls short.
         relevant, full = self.relevant[query], self.metric.depth
         depth = min(self.depths[query], full)
-        ranked = [str(hit.id) for hit in index.search(terms, depth)]
+        ranked = list(best_documents(partial(index.search, terms), depth, self.judged))
         if len(ranked) == depth < full and not relevant.issubset(ranked):
-            ranked = [str(hit.id) for hit in index.search(terms, full)]
+            ranked = list(best_documents(partial(index.search, terms), full, self.judged))
             found = relevant.issubset(ranked)
             self.depths[query] = max(map(ranked.index, relevant)) + 2 if found else full
         return self.metric(ranked, self.grades[query])

@@ -79,7 +79,7 @@ def _is_held(scope: WordScope, text: str) -> bool:
 
 
 def _by_slip(scope: WordScope, word: str, known: Sequence[Word]) -> list[str]:
-    """A word that is made of others is no slip, unless a near word is commoner than one of those."""
+    """A word that is made of others is no slip, unless a near word is commoner than a part."""
     parts, meant = _parts_of(scope, word), typos.nearest(scope, folded(word), known)
     if not parts:
         return meant or _loosely_split(scope, word)

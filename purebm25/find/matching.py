@@ -73,7 +73,7 @@ class WordScope(Scope):
         return Matcher(self.in_share(masks, share, self.snapshot.live()))
 
     def in_share(self, masks: Sequence[int], share: float, among: int) -> int:
-        """Those of these documents that are in this share of the masks, each weighted by its rarity."""
+        """The documents that are in this share of the masks, each weighted by its rarity."""
         size = self.size()
         weights = [rarity(size_of(mask), size) for mask in masks]
         left = fsum(weights)

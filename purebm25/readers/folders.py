@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from fnmatch import fnmatchcase
 from typing import Iterator
 from unicodedata import normalize
 
+from .. import platforms
+from .gitignore import Ignored
 from .options import Notice, Reading, matches
 
 KEYS = "keys or credentials"
@@ -14,6 +17,7 @@ KEYS = "keys or credentials"
 _DEPENDENCIES = frozenset(
     "node_modules bower_components __pycache__ site-packages dist-packages __macosx".split()
 )
+_OF_WINDOWS = ("$recycle.bin", "system volume information", "desktop.ini", "thumbs.db")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _KEY_ENDINGS = (
     ".pem", ".key", ".der", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".kdbx", ".env",
@@ -31,20 +35,13 @@ _KEY_NAMES = (
 _SETTINGS_ENDINGS = ("", ".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".xml", ".csv", ".txt")
 
 
-class LeftOut(ValueError):
-    """A file that is no document at all. In a folder, such files are counted and not each named."""
-
-    def __init__(self, message: str, reason: str) -> None:
-        super().__init__(message)
-        self.reason = reason  # empty for what is not worth a mention
-
-
 class Skipped:
     """What was passed over, by the reason."""
 
     def __init__(self, notice: Notice, list_all: bool) -> None:
         self.notice, self.list_all = notice, list_all
         self.names: dict[str, list[str]] = {}
+        self.hidden: dict[str, int] = {}  # stretches of hidden text, by file
 
     def add(self, name: str, reason: str) -> None:
         if reason:
@@ -52,14 +49,26 @@ class Skipped:
             if self.list_all:
                 self.notice(f"skipped: {name}: {reason}")
 
+    def add_hidden(self, name: str, count: int) -> None:
+        self.hidden[name] = count
+        if self.list_all:
+            self.notice(f"skipped: {name}: hidden text in {count:,} places")
+
     def sum_up(self) -> None:
-        parts = [
-            f"{len(names):,} {reason} ({names[0]}{', ...' * (len(names) > 1)})"
-            for reason, names in self.names.items()
-        ]
+        if self.hidden:
+            self.notice(
+                f"left out hidden text in {sum(self.hidden.values()):,} places of "
+                f"{len(self.hidden):,} files ({_some(list(self.hidden))}); "
+                "--hidden-text takes it in"
+            )
+        parts = [f"{len(names):,} {why} ({_some(names)})" for why, names in self.names.items()]
         if parts:
             advice = "" if self.list_all else "; --list-skipped names them all"
             self.notice(f"skipped {', '.join(parts)}{advice}")
+
+
+def _some(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{names[0]}, ..."
 
 
 def portable(path: str) -> str:
@@ -84,27 +93,41 @@ def walk(
 
     Hidden names are passed over, and no link is followed.
     """
-    waiting = [""]
+    waiting = [("", Ignored.around(folder))]
     while waiting:
-        inside = waiting.pop()
+        inside, ignored = waiting.pop()
+        here = platforms.long_path(os.path.join(folder, inside))
         try:
-            with os.scandir(os.path.join(folder, inside)) as listing:
+            with os.scandir(here) as listing:
                 entries = sorted(listing, key=lambda entry: portable(entry.name))
+            ignored = ignored.with_files_of(here, [e.name for e in entries])
         except OSError as error:
             yield inside, error
             continue
         folders = []
         for entry in entries:
             path = os.path.join(inside, entry.name)
-            if entry.name.startswith((".", "~$")):  # the second is Office's lock file
+            if _is_hidden_name(entry.name) or platforms.is_marked_hidden(entry):
                 continue
-            if reason := _why_not(entry, portable(path), root, reading):
+            if reason := _why_not(entry, portable(path), root, reading, ignored):
                 skipped.add(display_name(root, path), reason)
             elif entry.is_dir():
-                folders.append(path)
+                folders.append((path, ignored.within(entry.name)))
             else:
                 yield path, None
         waiting += reversed(folders)
+
+
+def why_not_member(outer: str, member: str, reading: Reading) -> str:
+    """Why a member of an archive or an attachment is left out, as a file of a folder would be."""
+    *folders, name = [part for part in member.split("/") if part not in ("", ".", "..")] or [""]
+    if any(map(_is_hidden_name, (*folders, name))):
+        return "hidden files"
+    if any(matches(f"{outer.rpartition('/')[2]}/{member}", glob) for glob in reading.exclude):
+        return "excluded"
+    if _DEPENDENCIES.intersection(map(str.lower, folders)):
+        return "dependency folders"
+    return KEYS if is_key_name(name) else ""
 
 
 def is_key_name(name: str) -> bool:
@@ -114,22 +137,30 @@ def is_key_name(name: str) -> bool:
     return name.endswith(_KEY_ENDINGS) or name.startswith(_KEY_STARTS) or ".env." in name
 
 
-def _why_not(entry: os.DirEntry[str], path: str, root: str, reading: Reading) -> str:
+def _is_hidden_name(name: str) -> bool:
+    """~$ starts the name of Office's lock file."""
+    return name.startswith((".", "~$")) or name.lower() in _OF_WINDOWS
+
+
+def _why_not(
+    entry: os.DirEntry[str], path: str, root: str, reading: Reading, ignored: Ignored
+) -> str:
     def fits(glob: str) -> bool:
         # The root's own names count only for a glob that spells them out.
         start = portable(os.path.normpath(root)) + "/"
+        glob = glob.replace("\\", "/")
         return matches(path, glob[len(start) :] if glob.startswith(start) else glob)
 
     if any(map(fits, reading.exclude)):
         return "excluded"
-    if entry.is_dir(follow_symlinks=False):
-        is_named = any(entry.name in glob.split("/") for glob in reading.include)
+    is_folder, name = entry.is_dir(follow_symlinks=False), normalize("NFC", entry.name).casefold()
+    is_spelled_out = any(name in re.split(r"[/\\]", glob.casefold()) for glob in reading.include)
+    if not is_spelled_out and ignored.has(entry.name, is_folder):
+        return "ignored by .gitignore"
+    if is_folder and not platforms.is_junction(entry):
         marks = (os.path.join(entry.path, mark) for mark in _ENVIRONMENT_MARKS)
-        if not is_named and (
-            entry.name.lower() in _DEPENDENCIES or any(map(os.path.exists, marks))
-        ):
-            return "dependency folders"
-        return ""
+        is_foreign = name in _DEPENDENCIES or any(map(os.path.exists, marks))
+        return "dependency folders" if is_foreign and not is_spelled_out else ""
     if not entry.is_file(follow_symlinks=False):
         return "links or devices"
     including = list(filter(fits, reading.include))

@@ -1,109 +1,153 @@
-"""One file to its records, by the reader that its extension calls for."""
+"""One file to its records, by the reader that its extension or its first bytes call for."""
 
 from __future__ import annotations
 
-import os
+import posixpath
 import re
 from importlib import import_module
 from itertools import chain, islice
-from typing import Any, Callable, Container, Iterable, Iterator, Mapping
+from typing import Any, Container, Iterable, Iterator
 
 from ..corpus.metadata import ALSO_SEARCHED
+from .blocks import paragraphs
 from .columns import TEXT_NAMES, marks_of_a_header, simplify, to_records
-from .folders import KEYS, LeftOut, is_key_name
+from .failures import LeftOut, Unreadable
+from .folders import KEYS, is_key_name
 from .jsons import read_json
-from .options import Notice, Reading, Record, encoding_for
-from .passages import paragraphs, to_passages
-from .source import MAX_RECORD, Source, extension, read_lines, starts_with_utf16
+from .options import FORMATS as FORMATS
+from .options import Converters as Converters
+from .options import Notice, Reading, Record
+from .passages import to_passages
+from .source import MAX_RECORD, Source, extension, read_lines
 from .splitting import split_documents
 from .squad import is_squad, read_squad
 from .tables import read_table
 
-Converters = Mapping[str, Callable[[str], str]]  # by extension, from a file's path to its text
+# Raise it whenever a file's records change. The next `sync` then reads every file again.
+REVISION = 1
+MAX_JSON = 2_000_000_000  # characters in the one line that a JSON array may be
 
 # Each format that has a module of its own, with a function `read(source)`.
 _MODULES = {
-    "markdown": "markdown",
-    "html": "webpage",
+    "markdown": "markdown", "html": "webpage", "code": "code", "pdf": "pdf.document",
+    "eml": "mail", "msg": "office.msg", "zip": "zips",
     **{name: f"office.{name}" for name in ("docx", "pptx", "xlsx", "hwpx", "hwp")},
-}
-FORMATS = ("text", "jsonl", "json", "csv", "tsv", *_MODULES)
-MAX_JSON = 2_000_000_000  # characters in the one line that a JSON array may be
-
-_BY_EXTENSION = {
-    **{f".{name}": name for name in FORMATS},
-    ".txt": "text", ".md": "markdown", ".mdx": "markdown", ".ndjson": "jsonl", ".tab": "tsv",
-    ".htm": "html", ".xhtml": "html", ".docm": "docx", ".xlsm": "xlsx", ".pptm": "pptx",
-    ".ppsx": "pptx",
 }  # fmt: skip
+_EXTENSIONS = {
+    "text": "txt", "markdown": "md mdx", "jsonl": "ndjson", "tsv": "tab", "html": "htm xhtml",
+    "docx": "docm dotx dotm", "xlsx": "xlsm xltx xltm", "pptx": "pptm ppsx potx", "hwp": "hwt",
+    "hwpx": "hwtx", "eml": "mht mhtml",
+    "code": """py pyi pyw js mjs cjs jsx ts tsx java kt scala cs go rs c h cc cpp hpp cxx swift
+        rb php lua dart sh bash ps1 pl r groovy""",
+}  # fmt: skip
+_BY_EXTENSION = {
+    **{f".{name}": name for name in FORMATS if name != "code"},
+    **{f".{ending}": name for name, endings in _EXTENSIONS.items() for ending in endings.split()},
+}
 _OLD_OFFICE = (".doc", ".xls", ".ppt")
-_NEED_CONVERTING = (".pdf", ".rtf", ".odt", ".ods", ".odp", ".epub", ".msg", ".xlsb")
+_NEED_CONVERTING = (".rtf", ".odt", ".ods", ".odp", ".epub", ".xlsb", ".cell", ".show")
+_OFTEN_MISNAMED = ("docx", "pptx", "xlsx", "hwpx", "hwp", "pdf", "msg")
 _MEDIA = """.png .jpg .jpeg .gif .bmp .tif .tiff .webp .heic .ico .svg .psd .ai .mp3 .wav .m4a
-    .mp4 .mov .avi .mkv .wmv .zip .7z .rar .tar .tgz .egg .alz .iso .dmg .exe .dll .so .pyc .class
-    .jar .ttf .otf .woff .woff2 .lnk .db .sqlite""".split()
+    .mp4 .mov .avi .mkv .wmv .7z .rar .tar .tgz .egg .alz .iso .dmg .exe .dll .so .pyc .class
+    .jar .ttf .otf .woff .woff2 .lnk .db .sqlite .bm25""".split()
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*(?:[\w+/]{40}|Proc-Type)")
 _LIKE_JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|"|$))')
 
 
-def read_file(
-    path: str, name: str, reading: Reading, convert: Converters, notice: Notice, is_named: bool
-) -> Iterator[Record]:
-    """`name` is what ids and messages call the file. JSON Lines and text are read as they go."""
-    if reading.format not in (None, *FORMATS):
-        raise ValueError(f"unknown format {reading.format!r}; choose from {', '.join(FORMATS)}")
-    source = Source(path, name, encoding_for(name, reading.encoding), reading, notice, is_named)
+def read_file(source: Source) -> Iterator[Record]:
+    """JSON Lines and text are read as they go."""
+    name, reading = source.name, source.reading
     try:
-        format, records = _read(source, convert)
-        if reading.size is not None:
+        format, records = _read(source)
+        if reading.size is not None and not source.depth:
             records = split_documents(records, size=reading.size, overlap=reading.overlap)
-        elif reading.overlap:
-            raise ValueError("an overlap needs a size")
-        if not is_named and not is_key_name(os.path.basename(name)):
-            records = list(records)
-            if any(_PRIVATE_KEY.search(record["text"]) for record in records):
-                raise LeftOut(f"{name} holds a private key", KEYS)
+        if not source.is_named and not is_key_name(posixpath.basename(name)):
+            records = _without_keys(name, records)
         for first in islice(records := iter(records), 1):
             # A JSON file that is named is a data set, whose scores its name should not move.
-            if path != "-" and not (is_named and format in ("json", "jsonl")):
-                stem = os.path.splitext(os.path.basename(re.sub(r"(?i)\.gz$", "", name)))[0]
-                words = stem.replace("_", " "), first.get(ALSO_SEARCHED)
+            if source.path != "-" and not (source.is_named and format in ("json", "jsonl")):
+                words = words_of_name(name), first.get(ALSO_SEARCHED)
                 first[ALSO_SEARCHED] = "\n".join(map(str, filter(None, words)))
             yield first
         yield from records
     except LeftOut as error:
         # A name that promises text deserves to hear what is wrong with it.
-        if extension(name) in _BY_EXTENSION and error.reason not in ("", KEYS):
+        if _BY_EXTENSION.get(extension(name), "code") != "code" and error.reason not in ("", KEYS):
             raise ValueError(error) from None
         raise
     except (MemoryError, RecursionError):
-        raise ValueError(f"{name} is too large or too deeply nested to read") from None
+        raise Unreadable(f"{name} is too large or too deeply nested to read") from None
+    if source.tally.hidden and not source.depth:
+        source.skipped.add_hidden(name, source.tally.hidden)
 
 
-def is_binary(name: str, convert: Converters) -> bool:
+def name_only(source: Source, error: ValueError) -> Record:
+    """The record by which a document whose text cannot be read is still found."""
+    name, message = source.name, str(error)
+    cause = message[len(name) :].lstrip(": ") if message.startswith(name) else message
+    cause = re.sub(r"^(\d+): ", r"line \1: ", re.sub("^is ", "", cause))
+    return {
+        "id": name,
+        "text": "",
+        "path": name,
+        "unread": cause,
+        ALSO_SEARCHED: words_of_name(name),
+    }
+
+
+def words_of_name(name: str) -> str:
+    stem = posixpath.splitext(posixpath.basename(re.sub(r"(?i)\.gz$", "", name)))[0]
+    return stem.replace("_", " ")
+
+
+def is_media(name: str) -> bool:
     """Whether its name alone says that there is nothing to read."""
-    return extension(name) in (*_MEDIA, *_NEED_CONVERTING) and extension(name) not in convert
+    return extension(name) in _MEDIA
 
 
-def _read(source: Source, convert: Converters) -> tuple[str, Iterable[Record]]:
-    name, reading, ending = source.name, source.reading, extension(source.name)
-    if ending in convert:
-        from .converting import read_converted
+def _without_keys(name: str, records: Iterable[Record]) -> Iterator[Record]:
+    for record in records:
+        if "PRIVATE KEY" in record["text"] and _PRIVATE_KEY.search(record["text"]):
+            raise LeftOut(f"{name} holds a private key", KEYS)
+        yield record
 
-        return "text", read_converted(source, convert[ending])
-    if ending in _OLD_OFFICE and not reading.format:
-        raise ValueError(
-            f"{name} is in the old binary format; save it as {ending}x, or use --convert"
-        )
-    if ending in _NEED_CONVERTING and not reading.format:
-        example = "'pdf=pdftotext {} -'" if ending == ".pdf" else f"'{ending[1:]}=COMMAND {{}}'"
-        raise LeftOut(f"{name} needs a converter: add --convert {example}", "needing --convert")
-    if ending in _MEDIA and not reading.format and not source.is_named:
-        raise LeftOut(f"{name} is not a text file", "not text")
-    format = reading.format or _BY_EXTENSION.get(ending)
+
+def _read(source: Source) -> tuple[str, Iterable[Record]]:
+    if extension(source.name) in source.convert:
+        from .converters import read_converted
+
+        return "text", read_converted(source)
+    format = source.reading.format or _format_of(source)
     if format in _MODULES:
-        return format, import_module(f".{_MODULES[format]}", __package__).read(source)
+        try:
+            module = import_module(f".{_MODULES[format]}", __package__)
+        except ModuleNotFoundError as error:  # its folder was deleted, or Python lacks zlib
+            raise Unreadable(f"{source.name} needs --convert, as {error.name} is missing") from None
+        return format, module.read(source)
+    return _read_text(source, format)
 
-    format, lines = detect_format(source.path, source.encoding, reading.format, name)
+
+def _format_of(source: Source) -> str | None:
+    name, ending = source.name, extension(source.name)
+    format = _BY_EXTENSION.get(ending)
+    if ending in _NEED_CONVERTING:
+        raise Unreadable(f'{name} needs a converter: add --convert "{ending[1:]}=COMMAND {{}}"')
+    if ending in _MEDIA and not source.is_named:
+        raise LeftOut(f"{name} is not a text file", "" if ending == ".bm25" else "not text")
+    if format in _OFTEN_MISNAMED or ending in _OLD_OFFICE:
+        from .signatures import format_by_content
+
+        format = format_by_content(source) or format
+        if format is None:
+            raise Unreadable(
+                f"{name} is in the old binary format; save it as {ending}x, or use --convert"
+            )
+    return format
+
+
+def _read_text(source: Source, format: str | None) -> tuple[str, Iterable[Record]]:
+    name, reading = source.name, source.reading
+    format, lines = detect_format(source.path, source.encoding, format, name, source.data)
     if format == "text" and not reading.format:
         opening = list(islice(lines, 40))
         format = "tsv" if _is_tabbed_table(source, opening) else format
@@ -121,12 +165,17 @@ def _read(source: Source, convert: Converters) -> tuple[str, Iterable[Record]]:
 
 
 def detect_format(
-    path: str, encoding: str | None, format: str | None, name: str | None = None
+    path: str,
+    encoding: str | None,
+    format: str | None,
+    name: str | None = None,
+    data: bytes | None = None,
 ) -> tuple[str, Iterator[str]]:
     """A file's format and lines. Where the name has no extension, the first line decides."""
-    format = format or _BY_EXTENSION.get(extension(path))
-    lines = read_lines(path, encoding, MAX_JSON if format == "json" else MAX_RECORD, name)
-    if format or extension(path):
+    ending = extension(name or path)
+    format = format or _BY_EXTENSION.get(ending)
+    lines = read_lines(path, encoding, MAX_JSON if format == "json" else MAX_RECORD, name, data)
+    if format or ending:
         return format or "text", lines
     opening = []
     for line in lines:
@@ -166,4 +215,5 @@ def _is_tabbed_table(source: Source, lines: list[str]) -> bool:
     if len(tabs) < 2 or 2 * max(map(tabs.count, tabs)) <= len(lines):
         return False
     named = reading.text_column or reading.id_column or reading.title_column or reading.header_line
-    return bool(named) or _names_a_text_column(lines[0], "\t") or starts_with_utf16(source.path)
+    is_utf16 = source.start(2) in (b"\xff\xfe", b"\xfe\xff")
+    return bool(named) or _names_a_text_column(lines[0], "\t") or is_utf16

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from typing import Iterable, Iterator
+from typing import Iterable, Iterator, NamedTuple
 
 from ..corpus.metadata import ALSO_SEARCHED
+from .blocks import Block
 from .options import Record
-from .passages import Block, to_passages
+from .passages import to_passages
 from .source import Source
+
+LEAD_IN = 200  # characters of a paragraph that the code below it stays with
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t](.*)|$)")
 _UNDERLINE = re.compile(r" {0,3}(=+|-+)")
@@ -18,18 +21,95 @@ _LIST_ITEM = re.compile(f" {{0,3}}{_ITEM}")
 _NO_PARAGRAPH = re.compile(
     rf" {{0,3}}(?:{_ITEM}|>|\||```|~~~)"
 )  # so no underline makes it a heading
-_FENCE = re.compile(f"( {{0,3}}(?:{_ITEM}){{0,9}})(`{{3,}}|~{{3,}}|<!--)(.*)")
+_FENCE = re.compile(f"( {{0,3}}(?:{_ITEM}){{0,9}})(`{{3,}}|~{{3,}}|(?i:<pre)\\b)(.*)")
+_COMMENT_OR_CODE = re.compile(r"<!--|(?<!`)(`{1,9})(?!`).{1,999}?(?<!`)\1(?!`)")
+# Emphasis on a part of a word, which a particle often follows: **출장**비
+_IN_A_WORD = re.compile(
+    r"(\*\*?|~~)(?=\w)([^*~`\n]{0,80}[\w)])\1(?=[가-힣])|(?<=[가-힣])(\*\*?|~~)(?=\w)([^*~`\n]{0,80}[\w)])\3"
+)
+_SEARCHED_KEYS = re.compile(r"(title|tags?|alias(?:es)?|keywords)\s*[:=](.*)")
 
 
 def read(source: Source) -> list[Record]:
     lines = list(map(str.rstrip, source.lines()))
-    matter = _front_matter(lines)
-    titles = [line[6:].strip("\"' ") for line in lines[:matter] if line.startswith("title:")]
-    lines[:matter] = [""] * matter
-    records = list(to_passages(source.name, _with_lead_ins(_blocks(lines))))
-    if records and titles:
-        records[0][ALSO_SEARCHED] = titles[0]
+    size = _front_matter(lines)
+    words, lines[:size] = list(_searched_in(lines[:size])), [""] * size
+    records = list(to_passages(source.name, _with_lead_ins(_blocks(_shown(lines, source)))))
+    if records and words:
+        records[0][ALSO_SEARCHED] = "\n".join(words)
     return records
+
+
+def _searched_in(matter: list[str]) -> Iterator[str]:
+    """The title, tags and aliases of front matter, on one line or as a list below their key."""
+    is_searched = False
+    for line in matter[1:-1]:
+        if line[:1] not in ("", " ", "\t", "-"):
+            key = _SEARCHED_KEYS.match(line)
+            is_searched, line = bool(key), key[2] if key else ""
+        if is_searched and (text := line.strip("\"'[]- \t")):
+            yield text
+
+
+class _Line(NamedTuple):
+    text: str
+    is_code: bool
+
+
+def _shown(lines: list[str], source: Source) -> Iterator[_Line]:
+    """Each line without its comments."""
+    fence, indent = "", 0  # what opened the code that we are in, and in what list item
+    in_comment = False
+    last_end = max([at for at, line in enumerate(lines) if "-->" in line], default=-1)
+    for at, line in enumerate(lines):
+        depth = len(line) - len(line.lstrip())
+        if fence and line and depth < indent:
+            fence = ""  # the list item has ended, and its code with it
+        if fence:
+            is_fence = line[depth:].startswith(fence) and not line[depth:].strip(fence[0])
+            if "</pre" in line.lower() if fence[0] == "<" else is_fence and depth < indent + 4:
+                fence = ""
+            yield _Line(line, True)
+        elif (
+            not in_comment
+            and (opening := _FENCE.match(line))
+            and not (opening[2][0] == "`" and "`" in opening[3])
+        ):
+            fence = "" if opening[2][0] == "<" and "</pre" in line.lower() else opening[2]
+            indent = len(opening[1]) if opening[1].strip() else 0
+            yield _Line(line, True)
+        else:
+            was_in_comment = in_comment
+            if in_comment or "<!--" in line:
+                line, in_comment = _uncommented(line, in_comment, at < last_end, source)
+            is_comment = (
+                was_in_comment and bool(line) and source.reading.hidden_text
+            )  # so no heading
+            yield _Line(
+                _IN_A_WORD.sub(r"\2\4", line) if "*" in line or "~" in line else line, is_comment
+            )
+
+
+def _uncommented(line: str, in_comment: bool, may_go_on: bool, source: Source) -> tuple[str, bool]:
+    """And whether a comment is open at its end. One that never closes must start its line."""
+    pieces, at = [], 0
+    while True:
+        if in_comment:
+            end = line.find("-->", at)
+            comment = line[at:] if end < 0 else line[at:end]
+            pieces.append("" if source.hides(comment) else f" {comment} ")
+            if end < 0:
+                break
+            at, in_comment = end + 3, False
+        found = _COMMENT_OR_CODE.search(line, at)
+        if not found:
+            pieces.append(line[at:])
+            break
+        closes = found[0] == "<!--" and (may_go_on or line.find("-->", found.end()) >= 0)
+        in_comment = found[0] == "<!--" and (closes or not line[: found.start()].strip())
+        pieces.append(line[at : found.start() if in_comment else found.end()])
+        at = found.end()
+    return "".join(pieces).rstrip(), in_comment
 
 
 def _front_matter(lines: list[str]) -> int:
@@ -42,10 +122,9 @@ def _front_matter(lines: list[str]) -> int:
     return 0
 
 
-def _blocks(lines: list[str]) -> Iterator[Block]:
+def _blocks(lines: Iterable[_Line]) -> Iterator[Block]:
     block: list[str] = []
-    fence, indent = "", 0  # what opened the code or comment that we are in, and in what list item
-    is_paragraph = True
+    is_paragraph, number = True, 0
 
     def flush(end: int, level: int = 0) -> Iterator[Block]:
         nonlocal is_paragraph
@@ -55,22 +134,16 @@ def _blocks(lines: list[str]) -> Iterator[Block]:
         block.clear()
         is_paragraph = True
 
-    for number, line in enumerate(lines, 1):
-        depth = len(line) - len(line.lstrip())
-        if fence and line and depth < indent:
-            fence = ""  # the list item has ended, and its code with it
-        if fence:
-            closes = line[depth:].startswith(fence) and not line[depth:].strip(fence[0])
-            if "-->" in line if fence == "<!--" else closes and depth < indent + 4:
-                fence = ""
+    for number, (line, is_code) in enumerate(lines, 1):
+        if is_code:
+            block.append(line)
             is_paragraph = False
-        elif (opening := _FENCE.match(line)) and not (opening[2][0] == "`" and "`" in opening[3]):
-            fence = "" if opening[2] == "<!--" and "-->" in line else opening[2]
-            indent, is_paragraph = len(opening[1]) if opening[1].strip() else 0, False
-        elif block and is_paragraph and _UNDERLINE.fullmatch(line):
+            continue
+        is_table = bool(block) and "|" in block[-1]
+        if block and is_paragraph and not is_table and _UNDERLINE.fullmatch(line):
             yield from flush(number, 1 if "=" in line else 2)
             continue
-        elif _RULE.fullmatch(line):
+        if _RULE.fullmatch(line):
             line = ""
         elif heading := _HEADING.match(line):
             yield from flush(number)
@@ -79,24 +152,31 @@ def _blocks(lines: list[str]) -> Iterator[Block]:
             if text := bare.strip() if bare[-1:] in ("", " ", "\t") else text:
                 yield Block(len(heading[1]), number, text)
             continue
-        elif _NO_PARAGRAPH.match(line) or (depth > 3 and not block):
+        elif _NO_PARAGRAPH.match(line) or (line.startswith(("    ", "\t")) and not block):
             is_paragraph = False
         if line:
             block.append(line)
         else:
             yield from flush(number)
-    yield from flush(len(lines) + 1)
+    yield from flush(number + 1)
 
 
 def _with_lead_ins(blocks: Iterable[Block]) -> Iterator[Block]:
-    """A list stays with the paragraph above it, and with its own items across blank lines."""
+    """A list stays with the paragraph above it and its own items, and code with a short one."""
     held: list[Block] = []
     for block in (*blocks, Block(1, 0, "")):
-        if held and (block.level or held[0].level or not _LIST_ITEM.match(block.text)):
+        if held and (block.level or held[0].level or not _stays(held[-1], block)):
             pieces, line = [], held[0].number
-            for _, number, text in held:
-                pieces.append("\n" * (number - line) + text)
-                line = number + text.count("\n")
+            for each in held:
+                pieces.append("\n" * (each.number - line) + each.text)
+                line = each.number + each.text.count("\n")
             yield held[0]._replace(text="".join(pieces))
             held = []
         held.append(block)
+
+
+def _stays(above: Block, block: Block) -> bool:
+    if _FENCE.match(block.text) or block.text.startswith(("    ", "\t")):
+        is_prose = not above.text.endswith(("```", "~~~"))
+        return is_prose and (above.text.endswith(":") or len(above.text) <= LEAD_IN)
+    return bool(_LIST_ITEM.match(block.text))

@@ -11,6 +11,11 @@ from ..text.tokenizer import strings
 
 Record = Dict[str, Any]
 Notice = Callable[[str], None]
+Converters = Mapping[str, Callable[[str], str]]  # by extension, from a file's path to its text
+
+FORMATS = tuple(
+    "text jsonl json csv tsv markdown html code docx pptx xlsx hwpx hwp pdf eml msg zip".split()
+)
 
 
 class Reading(NamedTuple):
@@ -24,6 +29,7 @@ class Reading(NamedTuple):
     exclude: Sequence[str] = ()
     size: int | None = None
     overlap: int | None = None
+    hidden_text: bool = False
 
     def given(self, options: Mapping[str, Any]) -> Reading:
         """With these in place of its own, but for any that are None or an empty list."""
@@ -34,7 +40,36 @@ class Reading(NamedTuple):
         changes = {name: value for name, value in options.items() if value not in (None, (), [])}
         for name in changes.keys() & {"text_column", "include", "exclude"}:
             changes[name] = strings(name, changes[name])
-        return self._replace(**changes)
+        reading = self._replace(**changes)
+        reading._check()
+        return reading
+
+    def _check(self) -> None:
+        """A mistake here would spoil every file, so it must show before any is read."""
+        if self.format not in (None, *FORMATS):
+            raise ValueError(f"unknown format {self.format!r}; choose from {', '.join(FORMATS)}")
+        for name in (
+            self.encoding.values() if isinstance(self.encoding, Mapping) else [self.encoding]
+        ):
+            try:
+                "".encode(name or "utf-8")
+            except (LookupError, ValueError):
+                raise ValueError(f"unknown encoding {name!r}; try utf-8, cp949 or utf-16") from None
+        if self.size is not None:
+            check_size(self.size, self.overlap or 0)
+        elif self.overlap:
+            raise ValueError("an overlap needs a size")
+        if self.header_line is not None and (
+            type(self.header_line) is not int or self.header_line < 0
+        ):
+            raise ValueError(f"the header's line must be 0 or more, not {self.header_line!r}")
+
+
+def check_size(size: int, overlap: int) -> None:
+    if not (type(size) is type(overlap) is int and 0 <= overlap < size):
+        raise ValueError(
+            f"size must be a whole number above the overlap, not {size!r} with {overlap!r}"
+        )
 
 
 def encoding_for(path: str, encoding: str | Mapping[str, str] | None) -> str | None:
@@ -50,12 +85,8 @@ def matches(path: str, glob: str) -> bool:
     path, glob = (normalize("NFC", text).replace("\\", "/").casefold() for text in (path, glob))
     glob = (glob[2:] if glob.startswith("./") else glob).strip("/")
     forms = {glob, glob.replace("**/", "")}  # which may stand for no folder at all
-    return any(fits(f"/{path}/", f"*/{form}/*") for form in forms)
-
-
-def fits(text: str, glob: str) -> bool:
-    """Only * and ? are special. [공지] is far more often a name than a set of letters."""
-    return fnmatchcase(text, glob.replace("[", "[[]"))
+    # Only * and ? are special. [공지] is far more often a name than a set of letters.
+    return any(fnmatchcase(f"/{path}/", f"*/{form}/*".replace("[", "[[]")) for form in forms)
 
 
 def to_stderr(message: str) -> None:

@@ -10,8 +10,10 @@ from contextlib import ExitStack
 from typing import IO, Any, Iterator, NamedTuple
 
 from ..storage.container import MAGIC
-from .folders import LeftOut
-from .options import Notice, Reading
+from .failures import LeftOut
+from .folders import Skipped
+from .limits import Budget
+from .options import Converters, Reading, encoding_for
 
 MAX_RECORD = 64_000_000  # characters in one line, table cell or JSON text
 
@@ -19,18 +21,61 @@ _PACKED_STARTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")  # what `detect_encoding` calls a byte-order mark
 
 
+class Tally:
+    """What the reading of one file has left out."""
+
+    hidden = 0  # stretches of text that its viewer would not show
+    is_partial = False  # whether the file has any text that its records lack on purpose
+    left_out = ""  # why it is no document, if it is none
+
+
 class Source(NamedTuple):
     """One file, and all that a reader needs to know."""
 
     path: str
     name: str  # for ids and messages
-    encoding: str | None
     reading: Reading
-    notice: Notice
-    is_named: bool  # and not just met in a folder
+    convert: Converters
+    skipped: Skipped
+    is_named: bool  # and not just met in a folder or an archive
+    budget: Budget
+    tally: Tally
+    data: bytes | None = None  # its content, if that is in memory
+    depth: int = 0  # how many archives and messages it is within
 
-    def lines(self) -> Iterator[str]:
-        return read_lines(self.path, self.encoding, name=self.name)
+    @property
+    def encoding(self) -> str | None:
+        return encoding_for(self.name, self.reading.encoding)
+
+    def notice(self, message: str) -> None:
+        self.skipped.notice(message)
+
+    def open(self) -> IO[bytes]:
+        if self.data is None and self.path == "-":
+            return io.BytesIO(sys.stdin.buffer.read())
+        return open(self.path, "rb") if self.data is None else io.BytesIO(self.data)
+
+    def read(self) -> bytes:
+        with self.open() as file:
+            return file.read()
+
+    def start(self, size: int) -> bytes:
+        """Empty for a pipe, which can be read only once."""
+        if self.data is None and not os.path.isfile(self.path):
+            return b""
+        with self.open() as file:
+            return file.read(size)
+
+    def lines(self, declared: str | None = None) -> Iterator[str]:
+        """`declared` is the encoding that the file names for itself, if it does."""
+        return read_lines(self.path, declared or self.encoding, name=self.name, data=self.data)
+
+    def hides(self, text: str = "?") -> bool:
+        """Whether this text, which the viewer would not show, is left out. If so it counts."""
+        if not self.reading.hidden_text and text.strip():
+            self.tally.hidden += 1
+            self.tally.is_partial = True
+        return not self.reading.hidden_text
 
 
 def extension(path: str) -> str:
@@ -39,22 +84,25 @@ def extension(path: str) -> str:
     return os.path.splitext(root)[1] if last == ".gz" else last
 
 
-def starts_with_utf16(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return json.detect_encoding(file.read(4)) == "utf-16"
-
-
 def read_lines(
-    path: str, encoding: str | None, limit: int = MAX_RECORD, name: str | None = None
+    path: str,
+    encoding: str | None,
+    limit: int = MAX_RECORD,
+    name: str | None = None,
+    data: bytes | None = None,
 ) -> Iterator[str]:
-    """Lines with their endings, from a file, a gzipped file, or standard input for `-`."""
+    """Lines with their endings, of `data` or of a file that may be gzipped or `-`."""
     name = name or path
     with ExitStack() as stack:
-        if path == "-" and sys.stdin is None:
+        binary: Any
+        if data is not None:
+            binary = io.BufferedReader(io.BytesIO(data))  # type: ignore[arg-type,unused-ignore]
+        elif path != "-":
+            binary = stack.enter_context(open(path, "rb"))
+        elif sys.stdin is None:
             raise ValueError("standard input is closed")
-        binary: Any = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
+        else:
+            binary = sys.stdin.buffer
         start = binary.peek(len(MAGIC)) if hasattr(binary, "peek") else b""
         if start.startswith(MAGIC):
             raise LeftOut(f"{name} is a saved index; name it alone, by its path", "")
@@ -80,7 +128,7 @@ def read_lines(
         except UnicodeError:
             raise LeftOut(
                 f"{name} is not {encoding or 'UTF-8'} text; name its encoding, as in "
-                f"--encoding cp949, --encoding '*{extension(name)}=cp949' or --encoding utf-16-le",
+                f'--encoding cp949, --encoding "*{extension(name)}=cp949" or --encoding utf-16-le',
                 f"not {encoding or 'UTF-8'} text",
             ) from None
         except broken as error:

@@ -6,7 +6,7 @@ import re
 from typing import Any, Iterable, Iterator, Mapping
 
 from ..corpus.metadata import ALSO_SEARCHED
-from .options import Record
+from .options import Record, check_size
 
 _SENTENCE_END = r"[.!?][\"'’”)]{0,2}\s+|[。！？]"
 _ENDS = [re.compile(end) for end in (r"\n[ \t\r]{0,40}\n", f"\n|{_SENTENCE_END}", r"\s+")]
@@ -38,16 +38,31 @@ def split_documents(
     was cut have the ids `parent#1`, `parent#2` and so on.
     """
     overlap = overlap or 0
-    if not (type(size) is type(overlap) is int and 0 <= overlap < size):
-        raise ValueError(
-            f"size must be a whole number above the overlap, not {size!r} with {overlap!r}"
-        )
+    check_size(size, overlap)
     if isinstance(documents, str):
         raise TypeError(f"documents must be a list; for one document pass [{documents!r:.60}]")
     if isinstance(documents, Mapping):
         documents = [{**_as_record(value), "id": key} for key, value in documents.items()]
     records = enumerate(map(_as_record, documents))
     return (piece for at, record in records for piece in _pieces(record, at, size, overlap))
+
+
+def join_passages(records: Iterable[Mapping[str, Any]]) -> str:
+    """The text of neighbouring passages, as `context` gives them, with no overlap twice.
+
+    >>> join_passages(split_documents({"a": "One. Two. Three."}, size=12, overlap=6))
+    'One. Two. Three.'
+    """
+    pieces: list[str] = []
+    parent, end = None, 0  # of the last piece, in its parent's text
+    for record in records:
+        text, offset = record["text"] or "", record.get("offset")
+        if type(offset) is int and parent is not None and record.get("parent") == parent:
+            pieces.append(" " + text if offset > end else text[end - offset :])
+        else:
+            pieces.append("\n\n" + text if pieces else text)
+        parent, end = record.get("parent"), (offset if type(offset) is int else 0) + len(text)
+    return "".join(pieces)
 
 
 def _as_record(document: Any) -> Record:

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from html.parser import HTMLParser
-from typing import Iterator
+from typing import Iterator, NamedTuple, Sequence
 
+from .blocks import Block
+from .charsets import codec_for
 from .options import Record
-from .passages import Block, gathered, to_passages
+from .passages import to_passages
 from .source import Source
+from .visibility import Styles
 
-MAX_DEPTH = 250  # of elements that are followed inside a hidden one
+MAX_DEPTH = 500  # of open elements that are followed, as in browsers
 
-_UNSEEN = frozenset("script style template noscript iframe object del rp rt".split())
+_CHARSET = re.compile(
+    rb"(?i)<meta\s[^>]*?charset\s*=\s*[\"']?\s*([\w.:-]+)|^<\?xml[^>]*?encoding=[\"']([\w.-]+)"
+)
+_NO_TEXT = frozenset("script style template noscript iframe object del rp rt".split())
 _EMPTY = frozenset("area base br col embed hr img input link meta source track wbr".split())
 _LEVELS = {"title": 1, **{f"h{level}": level for level in range(1, 7)}}
 _BLOCKS = frozenset(
@@ -19,83 +27,149 @@ _BLOCKS = frozenset(
     figure footer form header hr legend li main nav ol p pre section summary table tr ul
     center menu hgroup""".split()
 )
-# Elements whose end tag may be left out, and the start tags that then end each.
-_ENDED_BY = {
-    "p": {*_BLOCKS, *_LEVELS},
-    **{
-        tag: group
-        for group in map(str.split, "li,tr,option,dt dd,td th,rp rt".split(","))
-        for tag in group
-    },
+_SPACES = {
+    "br": "\n", "td": "\t", "th": "\t",
+    **dict.fromkeys("option button img text label select textarea".split(), " "),
+}  # fmt: skip
+# Some end tags may be left out. A start tag then ends these elements, unless those are between.
+_CELL = "td", "th", "table", "caption"
+_IMPLIED = {
+    **dict.fromkeys([*_BLOCKS, *_LEVELS], (("p",), (*_CELL, "button", "svg"))),
+    **dict.fromkeys(["td", "th"], (("td", "th"), ("table",))),
+    **dict.fromkeys(["dt", "dd"], (("dt", "dd", "p"), (*_CELL, "dl"))),
+    **dict.fromkeys(["thead", "tbody", "tfoot"], (("thead", "tbody", "tfoot", "tr"), ("table",))),
+    **dict.fromkeys(["rp", "rt"], (("rp", "rt"), ("ruby",))),
+    "tr": (("tr", "td", "th"), ("table",)),
+    "li": (("li", "p"), (*_CELL, "ul", "ol")),
+    "option": (("option",), ("select",)),
 }
-_NESTS = frozenset("ul ol dl table".split())
-_SPACES = {"br": "\n", "td": "\t", "th": "\t", **dict.fromkeys("option button img".split(), " ")}
 
 
 def read(source: Source) -> Iterator[Record]:
-    page = _Page()
-    # The tag pushes out the last text. `close` would too, but takes quadratic time on open tags.
-    page.feed("".join(source.lines()).replace("\r\n", "\n").replace("\r", "\n") + "\n<hr>")
-    page.edge("hr", 1)
-    blocks = page.blocks
-    if len(blocks) > 1 and blocks[0].level and blocks[0].text == blocks[1].text:
-        del blocks[0]  # a title that the first heading repeats
+    declared = _CHARSET.search(re.sub(rb"(?s)<!--.*?-->", b"", source.start(4096)))
+    codec = declared and codec_for((declared[1] or declared[2]).decode(), source.name)
+    if codec and codec.startswith(("utf-16", "utf-32")):  # or the declaration could not be read
+        codec = "utf-8"
+    blocks = blocks_of("".join(source.lines(codec)), source)
     # A whole page may stand on one line, so its passages are numbered and `line` is only a guide.
     numbered = [block._replace(number=number) for number, block in enumerate(blocks, 1)]
-    for record in to_passages(source.name, gathered(numbered), "paragraph"):
+    for record in to_passages(source.name, numbered, "paragraph", gather=True):
         yield {**record, "line": blocks[record["paragraph"] - 1].number}
 
 
+def blocks_of(html: str, source: Source) -> list[Block]:
+    page = _Page(source, Styles(html))
+    # The tag pushes out the last text. `close` would too, but takes quadratic time on open tags.
+    page.feed(html.replace("\r\n", "\n").replace("\r", "\n") + "\n<hr>")
+    page.edge("hr", opens=True)
+    blocks = page.blocks
+    is_repeated = len(blocks) > 1 and blocks[0].level and blocks[0].text == blocks[1].text
+    return blocks[1:] if is_repeated else blocks  # the first heading often repeats the title
+
+
+class _Element(NamedTuple):
+    tag: str
+    has_no_text: bool = False  # as a script has not
+    is_undisplayed: bool = False
+    is_invisible: bool = False  # which an element within it may undo
+
+
 class _Page(HTMLParser):
-    def __init__(self) -> None:
+    def __init__(self, source: Source, styles: Styles) -> None:
         super().__init__()
         self.blocks: list[Block] = []
+        self._source, self._styles = source, styles
         self._pieces: list[str] = []
-        self._level = self._line = self._in_pre = self._in_svg = 0
-        self._hidden: list[str] = []  # a hidden element, and those that are open in it
+        self._level = self._line = 0
+        self._open = [_Element("")]
+        self._counts: Counter[str] = Counter()  # of the open elements
+        self._is_raised_or_lowered = False  # since the last text
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        hidden = self._hidden
-        if hidden and tag in _ENDED_BY.get(hidden[0], ()) and _NESTS.isdisjoint(hidden[1:]):
-            hidden.clear()
-        if hidden:
-            hidden += [tag] * (tag not in _EMPTY and len(hidden) < MAX_DEPTH)
-        elif tag in _UNSEEN or (tag == "title" and self._in_svg) or _is_hidden(tag, attrs):
-            hidden.append(tag)
-        else:
-            self.edge(tag, 1)
+        if tag in _IMPLIED:
+            self._close(*_IMPLIED[tag], outermost=True)
+        outer, shown = self._open[-1], self._styles.of(tag, {k: v or "" for k, v in attrs})
+        element = _Element(
+            tag,
+            outer.has_no_text
+            or tag in _NO_TEXT
+            or (tag in ("title", "desc") and self._counts["svg"] > 0),
+            outer.is_undisplayed or not shown.is_displayed,
+            outer.is_invisible if shown.is_visible is None else not shown.is_visible,
+        )
+        if tag not in _EMPTY:
+            if (
+                len(self._open) >= MAX_DEPTH
+            ):  # it takes the innermost one's place, and hides no less
+                self._counts[self._open.pop().tag] -= 1
+            self._open.append(element)
+            self._counts[tag] += 1
+        self._edge_of(element, opens=True)
 
     def handle_endtag(self, tag: str) -> None:
-        if tag in self._hidden:
-            while self._hidden.pop() != tag:
-                pass
-        elif not self._hidden or tag in _BLOCKS:  # what holds the hidden element has ended
-            self._hidden.clear()
-            self.edge(tag, -1)
+        # A browser passes over an end tag that nothing in the same cell has opened.
+        ended = list(_LEVELS)[1:] if tag in _LEVELS and tag != "title" else [tag]
+        is_of_table = tag in ("table", "tr", "tbody", "thead", "tfoot")
+        limits = () if tag == "table" else ("table",) if is_of_table else _CELL
+        if tag in ("body", "html"):
+            return
+        if not self._close(ended, limits, outermost=False) and tag in ("p", "br"):
+            self._edge_of(self._open[-1]._replace(tag=tag), opens=False)
 
     def handle_data(self, data: str) -> None:
-        if not self._hidden:
-            if not self._line and data.strip():
-                self._line = self.getpos()[0] + data.count("\n", 0, -len(data.lstrip()))
-            self._pieces.append(data if self._in_pre else data.replace("\n", " "))
+        element = self._open[-1]
+        if element.has_no_text:
+            self._source.tally.is_partial |= self._counts["del"] > 0
+            return
+        if element.is_undisplayed or element.is_invisible:
+            data = " " if self._source.hides(data) else f" {data} "
+            if data == " " and element.is_undisplayed:  # which takes no room
+                return
+        if not self._line and data.strip():
+            self._line = self.getpos()[0] + data.count("\n", 0, -len(data.lstrip()))
+        before = "".join(self._pieces[-3:])[-1:]
+        if self._is_raised_or_lowered and before.isdigit() and data[:1].isdigit():
+            data = " " + data  # or 10 and a raised 6 would be 106
+        self._is_raised_or_lowered = False
+        self._pieces.append(data if self._counts["pre"] else data.replace("\n", " "))
+
+    def handle_comment(self, data: str) -> None:
+        self._source.tally.is_partial |= bool(data.strip()) and not data.startswith(
+            ("[if", "[endif")
+        )
 
     def parse_marked_section(self, i: int, report: int = 1) -> int:
         return self.parse_bogus_comment(i)  # as browsers do; the parser's own would raise
 
-    def edge(self, tag: str, step: int) -> None:
+    def edge(self, tag: str, opens: bool) -> None:
         if tag in _LEVELS or (tag in _BLOCKS and (self._line or not self._level)):
             lines = (" ".join(line.split()) for line in "".join(self._pieces).split("\n"))
             if text := "\n".join(filter(None, lines)):
                 self.blocks.append(Block(self._level, self._line, text))
             self._pieces, self._line = [], 0
-            self._level = _LEVELS.get(tag, 0) if step > 0 else 0
-        self._pieces.append(_SPACES.get(tag, ""))
-        self._in_pre = max(0, self._in_pre + step * (tag == "pre"))
-        self._in_svg = max(0, self._in_svg + step * (tag == "svg"))
+            self._level = _LEVELS.get(tag, 0) if opens else 0
+        if tag in _SPACES:
+            self._pieces.append(_SPACES[tag])
+        self._is_raised_or_lowered |= tag in ("sup", "sub")
 
+    def _edge_of(self, element: _Element, opens: bool) -> None:
+        if not element.has_no_text and (
+            not element.is_undisplayed or self._source.reading.hidden_text
+        ):
+            self.edge(element.tag, opens)
 
-def _is_hidden(tag: str, attrs: list[tuple[str, str | None]]) -> bool:
-    return tag not in _EMPTY and any(
-        name == "hidden" or (name == "style" and "display:none" in (value or "").replace(" ", ""))
-        for name, value in attrs
-    )
+    def _close(self, tags: Sequence[str], limits: Sequence[str], outermost: bool) -> bool:
+        """End the innermost or outermost of these elements that is within any of the `limits`."""
+        found = 0
+        for at in range(len(self._open) - 1, 0, -1) if any(map(self._counts.get, tags)) else ():
+            if self._open[at].tag in tags:
+                found = at
+                if not outermost:
+                    break
+            elif self._open[at].tag in limits:
+                break
+        while found and len(self._open) > found:
+            element = self._open.pop()
+            self._counts[element.tag] -= 1
+            self._edge_of(element, opens=False)
+        return bool(found)

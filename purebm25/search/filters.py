@@ -19,7 +19,7 @@ def make_filter(
 ) -> Matcher | None:
     """None if nothing is ruled out. A filter may let removed documents through."""
     needed, barred = _phrases("must", must), _phrases("must_not", must_not)
-    parts = []
+    parts: list[Matcher] = []
     if callable(where):
         asked = lru_cache(None)(lambda doc: bool(where(copied(snapshot.record(doc)[2]))))
         parts.append(Tested(snapshot.live(), asked))

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from math import fsum, inf
-from typing import Any, Hashable, Iterable, Mapping, Sequence
+from typing import Any, Callable, Hashable, Iterable, Mapping, Sequence
 
 from .bm25 import Hit
 
 
 def fuse(
-    *rankings: Iterable[Hit | Hashable],
+    *rankings: Iterable[Any],
     constant: float = 60,
     weights: Sequence[float] | None = None,
+    key: Callable[[Any], Hashable] | None = None,
 ) -> list[tuple[Hashable, float]]:
     """Merge ranked lists of hits, ids or `(id, score)` pairs into such pairs, best first.
 
+    Any other object goes by its `id`, or by what `key` gives for it.
     An id scores `weight / (constant + rank)` for each list it is in, by its best rank there.
     Equal scores stay in the order in which their ids first appear.
 
@@ -31,14 +33,24 @@ def fuse(
     for ranking, weight in zip(rankings, weights):
         if isinstance(ranking, (str, Mapping, set, Hit)):
             raise TypeError(f"a ranking must be a list of hits or ids, not {ranking!r:.60}")
-        for rank, doc_id in enumerate(dict.fromkeys(map(_id_of, ranking)), 1):
+        for rank, doc_id in enumerate(dict.fromkeys(_id_of(item, key) for item in ranking), 1):
             shares.setdefault(doc_id, []).append(weight / (constant + rank))
     scored = [(doc_id, fsum(parts)) for doc_id, parts in shares.items()]
     return sorted(scored, key=lambda pair: -pair[1])
 
 
-def _id_of(item: Any) -> Any:
+def _id_of(item: Any, key: Callable[[Any], Hashable] | None) -> Any:
     if isinstance(item, list):
         raise TypeError("pass each ranking as its own argument: fuse(hits, other_ids)")
-    is_scored = isinstance(item, tuple) and len(item) > 1 and not isinstance(item[1], (str, int))
-    return item[0] if is_scored else item
+    if isinstance(item, tuple) and len(item) > 1 and not isinstance(item[1], (str, int)):
+        item = item[0]  # of a hit, or of a pair with a score
+    if isinstance(item, (str, int)):
+        return item
+    if key:
+        return key(item)
+    if not hasattr(item, "id") and isinstance(item, Hashable):
+        return item
+    doc_id = item.get("id") if isinstance(item, Mapping) else getattr(item, "id", None)
+    if doc_id is None:
+        raise TypeError(f"{item!r:.60} has no id; give `key`, a function from it to its id")
+    return doc_id

@@ -16,6 +16,8 @@ def place_of(metadata: Mapping[str, Any], lines_in: int = 0) -> str:
     ours = {key: metadata.get(f"{key}_", metadata.get(key)) for key in ("path", "line", *_PARTS)}
     if not ours["path"]:
         return ""
+    if member := metadata.get("member_", metadata.get("member")):
+        ours["path"] = _with_member(str(ours["path"]), member)
     parts = [
         f"{key} {ours[key]}"
         for key in _PARTS
@@ -26,6 +28,12 @@ def place_of(metadata: Mapping[str, Any], lines_in: int = 0) -> str:
     if type(ours["line"]) is int:
         return f"{ours['path']}:{ours['line'] + lines_in}"
     return ", ".join([str(ours["path"]), *parts])
+
+
+def _with_member(path: str, member: Any) -> str:
+    """Elsewhere than in an archive or a message, it is a table's own column."""
+    has_members = path.lower().endswith((".zip", ".eml", ".msg", ".mht", ".mhtml"))
+    return f"{path} > {member}" if has_members else path
 
 
 def lines_before(doc_id: Any, text: str, metadata: Mapping[str, Any], at: int) -> int:

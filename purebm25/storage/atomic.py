@@ -7,7 +7,9 @@ import stat
 from contextlib import contextmanager, suppress
 from typing import Iterable, Iterator
 
-from .lock import beside, is_stream, locked
+from ..platforms import long_path, real_path
+from .lock import is_stream, locked
+from .swap import beside, swap
 
 
 def write(path: str | os.PathLike[str], pieces: Iterable[bytes], permissions: int = 0o777) -> None:
@@ -32,9 +34,9 @@ def naming(path: str | os.PathLike[str]) -> Iterator[None]:
 
 
 def _replace(path: str | os.PathLike[str], pieces: Iterable[bytes], permissions: int) -> None:
-    target = os.path.realpath(path)  # a symbolic link stays a link
+    target = real_path(path)  # a symbolic link stays a link
     folder, temporary = os.path.dirname(target), beside(target, "tmp")
-    old = os.stat(target) if os.path.exists(target) else None
+    old = os.stat(long_path(target)) if os.path.exists(long_path(target)) else None
     # Until it has the old file's permissions, nobody else may open it.
     mode = 0o600 if old else 0o666 & permissions
     try:
@@ -47,9 +49,10 @@ def _replace(path: str | os.PathLike[str], pieces: Iterable[bytes], permissions:
                 for owner in ((-1, old.st_gid), (old.st_uid, -1)):
                     with suppress(OSError, AttributeError):  # not allowed, or not on this system
                         os.chown(temporary, *owner)
-                os.chmod(temporary, stat.S_IMODE(old.st_mode) & permissions)
+                with suppress(OSError):  # a network share may have no such bits
+                    os.chmod(temporary, stat.S_IMODE(old.st_mode) & permissions)
             os.fsync(file.fileno())
-        os.replace(temporary, target)
+        swap(temporary, target)
     except BaseException:
         with suppress(OSError):
             os.remove(temporary)

@@ -3,22 +3,32 @@
 from __future__ import annotations
 
 import os
-import stat
 import time
 from typing import Any, Callable
 
+from .. import platforms
 from ..errors import IndexFileError, damaged
 from .container import HEAD_SIZE, MAGIC, Head, parse_head
+from .lock import is_stream
+from .swap import open_latest
 
 COMMIT_PAUSE = 0.01  # seconds, in which another process is sure to have written a head
 
 
 def head_bytes(path: str) -> bytes:
     """Empty if there is no such file."""
-    if not os.path.isfile(path):
+    if is_stream(path):
         return b""
-    with open(path, "rb", buffering=0) as file:
-        return file.read(HEAD_SIZE)
+    try:
+        descriptor = open_latest(path)
+    except OSError as error:
+        if isinstance(error, PermissionError):
+            raise
+        return b""
+    try:
+        return os.read(descriptor, HEAD_SIZE)
+    finally:
+        os.close(descriptor)
 
 
 def is_index(path: str) -> bool:
@@ -35,14 +45,16 @@ class File:
 
     def __init__(self, name: str, descriptor: int = -1, data: bytes | None = None) -> None:
         self.name, self._descriptor, self._data = name, descriptor, data
-        self.status = os.fstat(descriptor) if data is None else None
+        self.status: Any = os.fstat(descriptor) if data is None else None
 
     @classmethod
     def at(cls, path: str) -> File:
-        with open(path, "rb") as file:
-            if hasattr(os, "pread") and stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-                return cls(path, os.dup(file.fileno()))
-            return cls(path, data=file.read())
+        if not is_stream(path):
+            return cls(path, open_latest(path))
+        with open(path, "rb") as stream:
+            file = cls(path, data=stream.read())
+            file.status = os.fstat(stream.fileno())
+        return file
 
     @classmethod
     def of_stream(cls, stream: Any) -> File:
@@ -55,7 +67,7 @@ class File:
 
     def is_same(self, other: File) -> bool:
         is_open = self._descriptor >= 0 and other._descriptor >= 0
-        return is_open and os.path.samestat(self.status, other.status)  # type: ignore[arg-type]
+        return is_open and os.path.samestat(self.status, other.status)
 
     def head(self) -> Head:
         data = self.read_at(HEAD_SIZE, 0)
@@ -80,11 +92,10 @@ class File:
         if (data := self._data) is not None:
             return data[offset : offset + size]
         try:
-            data = os.pread(self._descriptor, min(size, 1 << 30), offset)
+            data = platforms.read_at(self._descriptor, min(size, 1 << 30), offset)
         finally:
-            if (
-                self._descriptor < 0
-            ):  # if another thread just did so, the number may be another file's
+            # If another thread has just closed it, the number may be another file's by now.
+            if self._descriptor < 0:
                 message = f"{self.name} was closed; open it again, or use Index.load"
                 raise IndexFileError(message) from None
         if 0 < len(data) < size:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ..corpus.identity import with_tokenizer
 from ..corpus.snapshot import Snapshot
 from ..errors import blaming
+from ..platforms import real_path
 from ..text.tokenizer import TokenizerLike
 from . import format3
 from .container import Head
@@ -31,11 +32,11 @@ def read(source: Any, tokenizer: TokenizerLike | None, lazily: bool) -> tuple[Sn
     if not isinstance(source, (str, os.PathLike)):
         return _read(File.of_stream(source), "", tokenizer, lazily, None), 0o777
     file = File.at(os.fspath(source))
-    mode, permissions = os.stat(source).st_mode, 0o777
+    mode, permissions = file.status.st_mode, 0o777
     for may_read, others in ((stat.S_IRGRP, stat.S_IRWXG), (stat.S_IROTH, stat.S_IRWXO)):
         if not mode & may_read:
             permissions &= ~others
-    path = os.path.realpath(source) if stat.S_ISREG(mode) else ""
+    path = real_path(source) if stat.S_ISREG(mode) else ""
     return _read(file, path, tokenizer, lazily, None), permissions
 
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import errno
 import os
-import sys
-import time
+import stat
 from _thread import RLock
-from binascii import crc32
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, Iterator
+
+from .. import platforms
+from .swap import beside, tidy
 
 _threads: dict[str, Any] = {}  # the system's lock is the whole process's, so threads need their own
 _held: set[str] = set()
@@ -21,19 +22,17 @@ if hasattr(os, "register_at_fork"):
 
 def is_stream(path: str | os.PathLike[str]) -> bool:
     """A pipe or a device, which is written to and never replaced."""
-    return os.path.exists(path) and not os.path.isfile(path)
-
-
-def beside(target: str, ending: str) -> str:
-    """A hidden name that belongs to this file, and is short however long the file's is."""
-    folder, name = os.path.split(target)
-    return os.path.join(folder, f".purebm25-{crc32(os.fsencode(name)):08x}.{ending}")
+    try:
+        return not stat.S_ISREG(os.stat(path).st_mode)
+    except OSError:
+        return False
 
 
 @contextmanager
 def locked(path: str | os.PathLike[str]) -> Iterator[bool]:
     """Waits until no other writer has this path. Gives whether this thread had it already."""
-    name = beside(os.path.realpath(path), "lock")
+    target = platforms.real_path(path)
+    name = beside(target, "lock")
     with _threads.setdefault(name, RLock()):
         if name in _held or is_stream(path):
             yield name in _held
@@ -44,22 +43,22 @@ def locked(path: str | os.PathLike[str]) -> Iterator[bool]:
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         try:
             _held.add(name)
+            tidy(target)
             yield False
         finally:
             _held.discard(name)
-            with suppress(OSError):  # Windows removes no open file, and there it may stay
-                os.remove(name)
-            os.close(descriptor)
+            _release(name, descriptor)
 
 
 def _acquire(name: str) -> int:
+    flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0)
     while True:
-        descriptor = os.open(name, os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), 0o666)
+        descriptor = platforms.patiently(partial(os.open, name, flags, 0o666))
         try:
             with suppress(OSError, AttributeError):  # so that another user can wait on it too
                 if os.fstat(descriptor).st_nlink == 1:
                     os.fchmod(descriptor, 0o666)
-            _lock(descriptor)
+            platforms.lock(descriptor)
             with suppress(FileNotFoundError):  # the writer before us removed the file we waited on
                 if os.path.samestat(os.fstat(descriptor), os.stat(name)):
                     return descriptor
@@ -69,17 +68,9 @@ def _acquire(name: str) -> int:
         os.close(descriptor)
 
 
-def _lock(descriptor: int) -> None:
-    while True:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-            elif hasattr(os, "lockf"):
-                os.lockf(descriptor, os.F_LOCK, 0)
-            return
-        except OSError as error:
-            if error.errno not in (errno.EACCES, errno.EDEADLK):
-                return  # this file system has no locks; `save` still notices a changed file
-            time.sleep(0.05)
+def _release(name: str, descriptor: int) -> None:
+    """Windows removes no open file, so there the last writer to close it does."""
+    steps = [partial(os.remove, name), partial(os.close, descriptor)]
+    for step in reversed(steps) if platforms.WINDOWS else steps:
+        with suppress(OSError):
+            step()

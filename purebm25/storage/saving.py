@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from functools import partial
 from io import RawIOBase
 from itertools import chain
 from typing import IO, Any
 
 from ..corpus.snapshot import Snapshot
 from ..errors import IndexFileError
+from ..platforms import long_path, patiently, real_path
 from . import atomic, format3
 from .container import Head
 from .file import File, head_bytes
@@ -23,7 +25,7 @@ def save(
     snapshot: Snapshot, path: str, overwrite: bool, permissions: int, file: File | None
 ) -> Snapshot:
     """The state that the file then has. It equals `snapshot`, which may still read from `file`."""
-    real = os.path.realpath(path)
+    real = real_path(path)
     with locked(path):
         if not overwrite and real in snapshot.heads:
             _check_unchanged(path, snapshot.heads[real], b"")
@@ -70,7 +72,7 @@ def commit(before: Saved, draft: Snapshot) -> Snapshot:
 
 def _append(path: str, old: Head, encoded: format3.Encoded) -> None:
     """The new head is the commit. It is written once all that it points to is on the disk."""
-    with atomic.naming(path), open(path, "r+b", buffering=0) as file:
+    with atomic.naming(path), patiently(partial(open, long_path(path), "r+b", 0)) as file:
 
         def write(offset: int, pieces: Any) -> None:
             file.seek(offset)

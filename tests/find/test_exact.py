@@ -14,9 +14,11 @@ from purebm25.text import hangul, korean, words
 from ..storage.test_saving import loaded, saved
 from ..support import DATA, Case, ids, needs
 
-NOUNS = """스트레스 리스트 레스토랑 카이로 카이사르 직무 무선 키보드 연차 휴가 회의실 대통령 통령 고양이
+NOUNS = """스트레스 리스트 레스토랑 카이로 카이사르 직무 무선 키보드 연차 휴가 회의실 대통령
+    통령 고양이
     고양 사전 회사 박영수 박영주 아인슈타인 데이터 경기도 경기""".split()
-OTHERS = "드러났다 그러나 드러난 전 사 새 책을 helpdesk help desk running keyboard Tachyon higher".split()
+OTHERS = """드러났다 그러나 드러난 전 사 새 책을 helpdesk help desk running keyboard Tachyon
+    higher""".split()
 
 
 def with_particle(random, noun):

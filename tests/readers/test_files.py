@@ -164,7 +164,7 @@ class RecordsTest(Reading):
             ("a.csv", "id,text\n1,a\n2,b,c\n3,d\n", "a.csv:3: the row has 3 cells"),
             ("a.csv", "id,text\n1,broken\nline\n2,b\n", "a.csv:3: the record has no text"),
             ("a.csv", "id,text,Text\n1,a,b\n", "two columns"),
-            ("a.pdf", "%PDF-1.4", "--convert 'pdf=pdftotext"),
+            ("a.pdf", "%PDF-1.4", "a.pdf is damaged"),
             ("a.json", json.dumps({"new": CLEAN, "old": CLEAN}), "could be 'new' or 'old'"),
             ("a.jsonl", '{"text": "", "a": ' + "[" * 600 + "]" * 600 + "}", "nested over 90"),
             ("renamed.txt", b"PK\x03\x04", "convert it to text"),
@@ -189,8 +189,7 @@ class PassagesTest(Reading):
         )
         found = [(r["line"], r.get("title"), r["text"]) for r in self.whole("a.md", content)]
         expected = [
-            (8, "Leave > Sick", "Bring a note."),
-            (10, "Leave > Sick", "```sh\n# a comment\n```"),
+            (8, "Leave > Sick", "Bring a note.\n\n```sh\n# a comment\n```"),
             (14, "Leave > Lonely", "Lonely"),
             (18, "C#", "Last\nlines"),
         ]
@@ -207,7 +206,7 @@ class PassagesTest(Reading):
             ("---\n\n# A\ntext\n\n---\nmore", ["A", "A"]),
             ("- item\n---\ntext", [None, None]),
             ("two\nlines\n===\ntext", ["two lines"]),
-            ("<!--\n# no\n-->\n# A\ntext", [None, "A"]),
+            ("<!--\n# no\n-->\n# A\ntext", ["A"]),
         ):
             self.assertEqual([r.get("title") for r in self.read("a.md", content)], titles, content)
 
@@ -252,7 +251,8 @@ class FolderTest(Case):
         notices = []
         records = read_documents(self.folder(), self.folder() / "a.csv", notice=notices.append)
         self.assertEqual(
-            [record["id"] for record in records], ["1", f"{self.folder()}/sub/b.csv#1"]
+            [record["id"] for record in records],
+            ["1", f"{self.folder()}/half.jsonl", f"{self.folder()}/sub/b.csv#1"],
         )
         self.assertIn("half.jsonl:2", notices[0])
         self.assertRegex(notices[1], r"^skipped 3 links or devices .*link.txt, \.\.\..* 1 not text")

@@ -8,11 +8,10 @@ from random import Random
 from unittest import mock
 
 from purebm25 import Index
-from purebm25.readers import command, read_documents
-from purebm25.readers.office import limits
+from purebm25.readers import command, limits, read_documents
 
 from ..support import DATA, needs, needs_program
-from .office_files import archive, docx, hwp, hwpx, p, pptx, xlsx
+from .office_files import archive, compound, docx, hwp, hwpx, p, pptx, xlsx
 from .test_files import Reading
 
 TABLE = [
@@ -47,7 +46,7 @@ class FormatsTest(Reading):
         for flags, tail in ((1, ""), (0, ""), (0, "끝" * 3000)):
             text = "연\x0bab\ud800\udc00\r\0\x0b차\t\0\0\0\0\0\0\t🍕" + tail
             found = self.parts("a.HWP", hwp(text, flags), "title", "text")
-            self.assertEqual(found, [("휴가", "연차\t🍕" + tail)])
+            self.assertEqual(found, [("휴가", "연 차\t🍕" + tail)])
 
     def test_a_sheet_is_a_table_and_every_cell_is_searched(self):
         found = self.parts("a.xlsx", xlsx(TABLE), "text", "팀", "sheet", "row")
@@ -71,7 +70,16 @@ class FormatsTest(Reading):
             (0.1 + 0.2, 0),
         ]
         (record,) = self.whole("a.xlsx", xlsx([[*row, '<c t="s"><v>0</v></c>']]))
-        shown = ["2024-01-31", "2024-01-31 18:00:00", "3", "09:00", "7%", "012-3456", "0.3", "tea"]
+        shown = [
+            "2024-01-31",
+            "2024-01-31 18:00:00",
+            "3 days",
+            "09:00",
+            "7%",
+            "012-3456",
+            "0.3",
+            "tea",
+        ]
         self.assertEqual(record["text"].split("\t"), shown)
 
     def test_an_untidy_sheet_gives_up_all_its_text(self):
@@ -118,18 +126,21 @@ class RefusalsTest(Reading):
     def test_each_names_the_cause(self):
         bomb = '<!DOCTYPE x [<!ENTITY a "aaaa">]><w:t>&a;</w:t>'
         for name, content, message in (
-            ("a.docx", hwp("x"), "locked by a password"),
+            (
+                "a.docx",
+                compound({"EncryptedPackage": b"x", "b": b"x", "c": b"x"}),
+                "locked by a password",
+            ),
             ("a.hwp", hwp("x", 3), "locked by a password"),
-            ("a.hwp", hwp("x", 5), "배포용"),
             ("a.hwp", b"HWP Document File V3.00", "HWP 3"),
             ("a.hwpx", hwpx("<m><odf:encryption-data/></m>"), "locked"),
-            ("a.xls", hwp("x"), "save it as .xlsx"),
+            ("a.xls", compound({"Workbook": b"x", "b": b"x", "c": b"x"}), "save it as .xlsx"),
             ("a.docx", docx(bomb), "entities"),
             ("a.docx", docx("<a>" * 300 + "</a>" * 300), "nesting"),
             ("a.docx", docx(" " * 300_000), "unpacked size"),
             ("a.hwp", hwp(" " * 300_000), "unpacked size"),
             ("a.xlsx", xlsx([['<c t="s"><v>0</v></c>'] * 200], shared="x" * 9000), "unpacked size"),
-            ("a.pptx", docx(""), "damaged"),
+            ("a.pptx", docx("")[:-30], "damaged"),
             ("a.xlsx", b"", "damaged"),
         ):
             with self.subTest(message), mock.patch.object(limits, "FREE_UNPACKED", 50_000):

@@ -11,9 +11,9 @@ from typing import Any, Callable, Dict, Iterator
 from urllib.parse import unquote
 from xml.parsers import expat
 
+from ..failures import Unreadable, locked, parsing
+from ..limits import MAX_DEPTH
 from ..source import Source
-from .compound import SIGNATURE
-from .limits import MAX_DEPTH, Budget, Refused, locked, reading
 
 Attributes = Dict[str, str]
 Start = Callable[[str, Attributes], None]
@@ -21,12 +21,13 @@ Start = Callable[[str, Attributes], None]
 
 @contextmanager
 def open_archive(source: Source) -> Iterator[Archive]:
-    with open(source.path, "rb") as file:
-        if file.read(len(SIGNATURE)) == SIGNATURE:  # Office wraps an encrypted file in its old form
-            raise Refused(f"{locked(source.name)}; or it is an old binary file under a new name")
-        errors = zipfile.BadZipFile, zlib.error, expat.ExpatError, NotImplementedError, OSError
-        with reading(source.name, *errors), zipfile.ZipFile(file) as zipped:
-            yield Archive(zipped, source.name, os.fstat(file.fileno()).st_size)
+    errors = zipfile.BadZipFile, zlib.error, expat.ExpatError, NotImplementedError, OSError
+    with source.open() as file, parsing(source.name, *errors), zipfile.ZipFile(file) as zipped:
+        yield Archive(zipped, source, file.seek(0, os.SEEK_END))
+
+
+def is_true(value: str | None) -> bool:
+    return value in ("1", "true")
 
 
 def attribute(attributes: Attributes, name: str) -> str:
@@ -35,8 +36,9 @@ def attribute(attributes: Attributes, name: str) -> str:
 
 
 class Archive:
-    def __init__(self, zipped: zipfile.ZipFile, name: str, size: int) -> None:
-        self._zipped, self._unspent, self.name, self.budget = zipped, size, name, Budget(name)
+    def __init__(self, zipped: zipfile.ZipFile, source: Source, size: int) -> None:
+        self._zipped, self._unspent = zipped, size
+        self.source, self.name, self.budget = source, source.name, source.budget
         self.parts = {i.filename.replace("\\", "/").lower(): i for i in zipped.infolist()}
 
     def parse(
@@ -47,21 +49,13 @@ class Archive:
         text: Callable[[str], None] | None = None,
     ) -> None:
         """Call these for each element, with its local name, and for the text between."""
-        info, depth = self.parts[part.lower()], 0
-        if info.flag_bits & 1:
-            raise locked(self.name)
-        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ValueError("a part is packed in a way that the format does not allow")
-        packed = min(info.compress_size, self._unspent)  # a forged size buys no more than the file
-        self._unspent -= packed
-        self.budget.room(packed)
-        self.budget.spend(info.file_size + 1000)  # zipfile reads no further than the stated size
+        info, depth = self._paid_for(part), 0
 
         def opened(name: str, attributes: Attributes) -> None:
             nonlocal depth
             depth += 1
             if depth > MAX_DEPTH:
-                raise Refused(f"{self.name} is past the limit on nesting, {MAX_DEPTH} elements")
+                raise Unreadable(f"{self.name} is past the limit on nesting, {MAX_DEPTH} elements")
             start(name.rpartition(":")[2], attributes)
 
         def closed(name: str) -> None:
@@ -71,7 +65,9 @@ class Archive:
                 end(name.rpartition(":")[2])
 
         def refuse(*_: Any) -> None:
-            raise Refused(f"{self.name} declares XML entities or a DTD, which its format forbids")
+            raise Unreadable(
+                f"{self.name} declares XML entities or a DTD, which its format forbids"
+            )
 
         parser = expat.ParserCreate()
         parser.buffer_text, parser.StartDoctypeDeclHandler = True, refuse
@@ -81,6 +77,44 @@ class Archive:
             while chunk := stream.read(1 << 20):
                 parser.Parse(chunk)
         parser.Parse(b"", True)
+
+    def content(self, part: str) -> bytes:
+        info = self._paid_for(part)
+        with self._zipped.open(info) as stream:
+            return stream.read(info.file_size)
+
+    def _paid_for(self, part: str) -> zipfile.ZipInfo:
+        info = self.parts[part.lower()]
+        if info.flag_bits & 1:
+            raise locked(self.name)
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError("a part is packed in a way that the format does not allow")
+        packed = min(info.compress_size, self._unspent)  # a forged size buys no more than the file
+        self._unspent -= packed
+        self.budget.room(packed)
+        self.budget.spend(info.file_size + 1000)  # zipfile reads no further than the stated size
+        return info
+
+    def texts(self, part: str, tag: str, within: str = "") -> list[str]:
+        """The text of each element with this name; or of those `within` each other one, joined."""
+        found: list[list[str]] = []
+        path: list[str] = []
+
+        def start(name: str, _: Attributes) -> None:
+            path.append(name)
+            if name == (within or tag):
+                found.append([])
+
+        def end(_: str) -> None:
+            path.pop()
+
+        self.parse(
+            part,
+            start,
+            end,
+            lambda text: found[-1].append(text) if found and path[-1] == tag else None,
+        )
+        return ["".join(pieces) for pieces in found]
 
     def elements(self, part: str, *names: str) -> list[tuple[str, Attributes]]:
         """Those with these local names, in order. A part that is absent has none."""

@@ -17,7 +17,7 @@ _STORAGE, _STREAM = 1, 2
 
 
 class CompoundFile:
-    """Raises one of the errors that `limits.reading` catches on anything out of shape."""
+    """Raises one of the errors that `failures.parsing` catches on anything out of shape."""
 
     def __init__(self, data: bytes) -> None:
         shift = int.from_bytes(data[30:32], "little")

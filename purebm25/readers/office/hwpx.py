@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
+from ..failures import locked
 from ..options import Record
-from ..passages import gathered, to_passages
+from ..passages import to_passages
 from ..source import Source
 from .archive import Attributes, open_archive
 from .flow import Flow
-from .limits import locked
 
 
 def read(source: Source) -> list[Record]:
@@ -17,9 +17,13 @@ def read(source: Source) -> list[Record]:
         if archive.elements("META-INF/manifest.xml", "encryption-data"):
             raise locked(source.name)
         levels, shape = {}, ""  # of the paragraph shapes that are part of the outline
-        for tag, given in archive.elements("Contents/header.xml", "paraPr", "heading"):
-            if tag == "paraPr":
+        raised = set()  # the character shapes that are raised or lowered
+        tags = "paraPr", "heading", "charPr", "supscript", "subscript"
+        for tag, given in archive.elements("Contents/header.xml", *tags):
+            if tag in ("paraPr", "charPr"):
                 shape = given["id"]
+            elif tag != "heading":
+                raised.add(shape)
             elif given.get("type") == "OUTLINE":
                 levels[shape] = abs(int(given["level"])) + 1
 
@@ -28,6 +32,10 @@ def read(source: Source) -> list[Record]:
                 flow.level = levels.get(attributes.get("paraPrIDRef", ""), 0)
             elif tag in ("deleteBegin", "deleteEnd"):
                 flow.is_deleted = tag == "deleteBegin"
+            elif tag == "hiddenComment":
+                flow.hide(tag)
+            elif tag == "run":
+                flow.is_raised = attributes.get("charPrIDRef") in raised
 
         flow = Flow(archive, watch)
         sections = [
@@ -37,4 +45,4 @@ def read(source: Source) -> list[Record]:
             raise ValueError("it has no section")
         for part in sorted(sections, key=lambda part: (len(part), part)):
             flow.read(part)
-    return list(to_passages(source.name, gathered(flow.blocks), "paragraph"))
+    return list(to_passages(source.name, flow.blocks, "paragraph", gather=True))

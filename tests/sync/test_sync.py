@@ -9,7 +9,8 @@ from random import Random
 from unittest import mock
 
 from purebm25 import Index
-from purebm25.readers import add_files, files, index_files, manifest, read_documents, sync
+from purebm25.readers import add_files, files, index_files, read_documents, sync
+from purebm25.sync import stamps
 
 from ..support import ROOT, Case, ids, random_tokens
 
@@ -92,16 +93,16 @@ class SyncTest(InAFolder):
         with mock.patch.object(files, "read_file", wraps=files.read_file) as read:
             out = self.cli("sync", "../i.bm25")[1]
             self.assertIn("up to date", self.cli("sync", "../i.bm25")[1])
-        self.assertEqual([call[0][1] for call in read.call_args_list], ["d/c.txt", "d/e.txt"])
+        self.assertEqual([call[0][0].name for call in read.call_args_list], ["d/c.txt", "d/e.txt"])
         self.assertEqual(out.split("\n")[2], "../i.bm25: 2 added, 0 replaced, 1 removed; 3 in all")
 
     def test_old_times_vouch_for_a_file_and_a_new_change_time_does_not(self):
-        with mock.patch.multiple(manifest, _FINE_TICK=0, _COARSE_TICK=0):
+        with mock.patch.multiple(stamps, _FINE_TICK=0, _COARSE_TICK=0):
             index_files("d", to="i.bm25")
             with mock.patch("hashlib.sha256", side_effect=AssertionError):
                 self.assertEqual(self.sync().changed, [])
         with mock.patch("time.time_ns", return_value=os.stat("d/a.txt").st_ctime_ns):
-            self.assertIsNone(manifest.state_of(os.stat("d/a.txt")))
+            self.assertIsNone(stamps.state_of("d/a.txt", os.stat("d/a.txt")))
 
     def test_the_index_and_its_files_may_move_together(self):
         os.mkdir("new")
@@ -159,7 +160,7 @@ class SyncTest(InAFolder):
         self.file("d/c.csv", "id,text\n1,row")
         self.sync()
         add_files("i.bm25", "d/c.csv", replace=True)
-        self.assertEqual(self.texts(), ["kettle", "pot", "row", "mine"])
+        self.assertEqual(self.texts(), ["pot", "row", "mine"])
         self.assertEqual(ids(Index.load("i.bm25").search("row")), ["d/c.csv#1"])
 
     def test_a_converter_is_never_kept(self):

@@ -1,0 +1,38 @@
+"""Two ways to tell whether a file has changed: its state is quick, and its digest is sure."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import Any
+
+from ..platforms import change_time
+
+# A change within one tick of the file system's clock may leave the times as they were.
+_FINE_TICK, _COARSE_TICK = 50_000_000, 2_000_000_000  # nanoseconds
+
+
+def state_of(path: str, status: os.stat_result) -> list[int] | None:
+    """None for a file so recent that another change might not show."""
+    times = status.st_mtime_ns, change_time(path, status)
+    tick = _FINE_TICK if any(moment % 10**7 for moment in times) else _COARSE_TICK
+    is_recent = any(abs(time.time_ns() - moment) < tick for moment in times)
+    return None if is_recent else [status.st_size, *times]
+
+
+def digest_of(path: str) -> str:
+    digest = _hasher()
+    with open(path, "rb") as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()[:32]  # type: ignore[no-any-return]
+
+
+def digest_of_data(data: bytes) -> str:
+    return _hasher(data).hexdigest()[:32]  # type: ignore[no-any-return]
+
+
+def _hasher(data: bytes = b"") -> Any:
+    from hashlib import sha256  # which is slow to load, and not needed if no file has changed
+
+    return sha256(data)

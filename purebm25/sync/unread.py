@@ -1,0 +1,25 @@
+"""Which of an index's files were not read, and why."""
+
+from __future__ import annotations
+
+from ..corpus.snapshot import Snapshot
+from ..search import values
+from ..search.places import place_of
+from .manifest import Manifest
+
+
+def unread_files(snapshot: Snapshot, manifest: Manifest) -> dict[str, str]:
+    """The cause, by name: of documents that have only their name, and of files that are none."""
+    causes = {}
+    for segment in snapshot.segments:
+        records = segment.records
+        for cause, docs in values.groups(records, "unread").items():
+            for doc in docs:
+                if doc not in segment.dead and records.texts[doc] == "":
+                    causes[place_of(records.metadata[doc]) or str(records.ids[doc])] = str(cause)
+    for entry in manifest.entries():
+        if entry.failed:
+            causes[entry.name] = "its newest content could not be read, so the older is searched"
+        elif entry.left_out and entry.left_out != "not text":
+            causes[entry.name] = entry.left_out
+    return dict(sorted(causes.items()))
