@@ -10,13 +10,13 @@ from typing import IO, TYPE_CHECKING, Any, Callable, Iterable, Iterator, Mapping
 from .corpus import edits
 from .corpus.documents import Id, parse_documents, parse_fields, parse_ids
 from .corpus.indexing import index_documents
-from .corpus.metadata import Metadata, copied
+from .corpus.metadata import Metadata
 from .corpus.settings import Settings
 from .corpus.snapshot import Snapshot
 from .corpus.versions import Versions
 from .engine.scoring import DEFAULT_B, DEFAULT_K1, Scoring
 from .search import explaining, marking
-from .search.bm25 import Hit, search, whole_number
+from .search.bm25 import Hit, record_of, search, whole_number
 from .search.filters import make_filter
 from .search.query import Query, read
 from .text.snippets import Snippet
@@ -88,7 +88,8 @@ class Index:
         """Answer what a person typed: by whole words, forgiving slips, and ranked beyond BM25.
 
         `match` is "any", "all", or the share of the words, by rarity, that a hit must hold.
-        `prefix` treats the last word as unfinished. `syntax` reads "a phrase", +word and -word.
+        `prefix` treats the last word as unfinished. `syntax` reads "a phrase", +word, -word,
+        title:word and OR.
 
         >>> results = Index(["mechanical keyboard", "무선 키보드를 샀다"]).find("keybaord")
         >>> len(results), results[0].text, results.corrected
@@ -99,6 +100,13 @@ class Index:
         now = self._snapshot()
         only = make_filter(now, where, must, must_not)
         return find(now, text, only, Options(match, prefix, fuzzy, syntax))
+
+    def similar(self, id: Id, *, where: Where = None) -> Results:
+        """Other documents like this one, the most alike first."""
+        from .find.similar import similar
+
+        now = self._snapshot()
+        return similar(now, now.number(id), make_filter(now, where))
 
     def suggest(self, text: str, k: int = 5, where: Where = None) -> list[str]:
         """Up to `k` ways to finish the text's last word, commonest first, as whole texts."""
@@ -161,7 +169,7 @@ class Index:
 
         now = self._snapshot()
         reach = whole_number("before", before), whole_number("after", after)
-        return [_record(now, doc) for doc in neighbours(now, now.number(id), *reach)]
+        return [record_of(now, doc) for doc in neighbours(now, now.number(id), *reach)]
 
     # Understanding a result
 
@@ -356,7 +364,7 @@ class Index:
     def __getitem__(self, id: Id) -> dict[str, Any]:
         """The document as a record, which `update` takes back."""
         now = self._snapshot()
-        return _record(now, now.number(id))
+        return record_of(now, now.number(id))
 
     def __repr__(self) -> str:
         settings = f"{self.tokenizer.name}, {self.variant}, k1={self.k1:g}, b={self.b:g}"
@@ -443,8 +451,3 @@ class Index:
         self._versions = Versions(snapshot)
         self._adopt(snapshot)
         return self
-
-
-def _record(snapshot: Snapshot, doc: int) -> dict[str, Any]:
-    doc_id, text, metadata = snapshot.record(doc)
-    return {"id": doc_id, "text": text, **copied(metadata)}

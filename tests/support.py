@@ -1,6 +1,7 @@
 """What the tests share: the plain scorer that every fast path is checked against, and helpers."""
 
 import contextlib
+import gc
 import importlib.util
 import io
 import math
@@ -14,6 +15,7 @@ from pathlib import Path
 from unittest import mock
 
 from purebm25.cli.main import main
+from purebm25.platforms import WINDOWS
 
 ROOT = Path(__file__).resolve().parent.parent
 HANDBOOK = str(ROOT / "examples" / "handbook.jsonl")
@@ -100,13 +102,15 @@ class Case(unittest.TestCase):
         if not hasattr(self, "_folder"):
             self._folder = tempfile.TemporaryDirectory()
             self.addCleanup(self._folder.cleanup)
+            if WINDOWS:  # which removes no folder while an index in it is open
+                self.addCleanup(gc.collect)
         return Path(self._folder.name)
 
     def file(self, name, content):
         path = self.folder() / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return str(path)
+        return path.as_posix()
 
     def cli(self, *argv, stdin="", encoding="utf-8"):
         """The exit status, standard output and standard error."""

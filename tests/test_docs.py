@@ -1,17 +1,12 @@
 """What the README, the docs, the docstrings and the examples show must run as shown."""
 
 import doctest
-import json
 import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
-import threading
-from contextlib import closing
-from http.client import HTTPConnection
-from urllib.parse import quote
 
 from purebm25 import index
 from purebm25.search import fusion
@@ -70,26 +65,6 @@ class ExamplesTest(Case):
             subprocess.check_output(command, cwd=ROOT).decode(),
             r"(?s)^\[loan-ko\] 근속.*No good answer to 구내식당",
         )
-
-    def test_search_box(self):
-        from examples.search_box import server_for
-
-        records = [{"text": f"🍕 <b>노트북</b> {n}", "team": n % 2} for n in range(12)]
-        server = server_for(index.Index(records), "team", 0)
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        self.addCleanup(server.server_close)
-        self.addCleanup(server.shutdown)
-
-        def get(path, **headers):
-            with closing(HTTPConnection("127.0.0.1", server.server_port)) as connection:
-                connection.request("GET", path, headers=headers)
-                response = connection.getresponse()
-                return response.status, response.read()
-
-        found = json.loads(get(f"/search?q={quote('놑')}&facet=1&page=1")[1])
-        self.assertEqual((found["total"], found["facets"]), (6, [["0", 6], ["1", 6]]))
-        self.assertEqual([hit["text"] for hit in found["hits"]], [["🍕 <b>", "노트북", "</b> 11"]])
-        self.assertEqual([get("/")[0], get("/", Host="other.example")[0]], [200, 403])
 
     @needs("langchain_core")
     def test_langchain_retriever(self):

@@ -57,6 +57,26 @@ class ServerTest(Case):
         )
         self.assertEqual([answer["result"]["isError"] for answer in answers], [True] * 5)
 
+    def test_each_revision_s_own_rules(self):
+        meta = {"io.modelcontextprotocol/protocolVersion": "2026-07-28"}
+        whole = {**meta, "io.modelcontextprotocol/clientCapabilities": {}}
+        lines = "{oops", request("ping", _meta=whole), request("tools/list", _meta=meta)
+        answers = self.ask(HANDBOOK, *lines, f"[{request('ping')}]")
+        self.assertEqual([a["error"]["code"] for a in answers], [-32700, -32601, -32602, -32600])
+        self.assertNotIn("id", answers[0])
+        opening = request("initialize", protocolVersion="2025-03-26")
+        _, batch, error = self.ask(HANDBOOK, opening, f"[{request('ping')}, 5]", "{oops")
+        self.assertEqual([answer["id"] for answer in (*batch, error)], [1, None, None])
+
+    def test_a_wildcard_in_a_plain_value_points_to_globs(self):
+        index = Index([{"text": "tea", "path": "src/a.py"}])
+        for path, total in (("src/*.py", 0), ({"glob": "src/*.py"}, 1)):
+            arguments = {"query": "tea", "where": {"path": path}}
+            answer = tools.call(index, "search", arguments)["structuredContent"]
+            self.assertEqual(
+                (answer["total"], "glob" in answer.get("hint", "")), (total, not total)
+            )
+
     def test_answers_keep_to_their_size_and_say_how_to_go_on(self):
         text = "tea " * 12_000
         index = Index([{"text": text, "title": "t" * 999, "path": "p"}] * 50)

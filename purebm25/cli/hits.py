@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Callable
+from typing import Any, Callable, Sequence
 
 from ..search.bm25 import Hit
 from ..search.places import lines_before, place_of
@@ -13,7 +13,13 @@ SNIPPET_LINES = 3
 PIPED_SNIPPET = 1000  # characters
 
 
-def print_hit(rank: int, hit: Hit, snippet_of: Callable[[int], Snippet], full: bool) -> None:
+def print_hit(
+    rank: int,
+    hit: Hit,
+    snippet_of: Callable[[int], Snippet],
+    full: bool,
+    copies: Sequence[Any] = (),
+) -> None:
     text, room = hit.text or "", columns()
     size = len(text) if full else PIPED_SNIPPET
     if room and not full:
@@ -39,4 +45,6 @@ def print_hit(rank: int, hit: Hit, snippet_of: Callable[[int], Snippet], full: b
             print("    " + line)
     elif cause := hit.metadata.get("unread"):
         print("    " + paint(f"not read: {safe(cause)}", DIM))
+    for copy in copies:
+        print("    " + paint(f"also in {safe(place_of(copy) or copy['id'])}", DIM))
     print()

@@ -29,8 +29,9 @@ COMMANDS = {
     "eval": ("measuring", "measure ranking quality on judged queries"),
     "tune": ("measuring", "find the best k1, b and tokenizer"),
     "compare": ("measuring", "compare two settings or two run files"),
-    "mcp": ("handing_over", "serve an index to an agent, by the Model Context Protocol"),
-    "export": ("handing_over", "write OpenSearch's mapping and bulk files"),
+    "serve": ("serving", "serve a search page for the browser"),
+    "mcp": ("serving", "serve an index to an agent, by the Model Context Protocol"),
+    "export": ("exporting", "write OpenSearch's mapping and bulk files"),
 }
 _LISTING = "\n".join(f"  {name:<9}{summary}" for name, (_, summary) in COMMANDS.items())
 _HELP = f"""\
@@ -45,6 +46,7 @@ examples:
   purebm25 search "연차 신청" notes/
   purebm25 index notes/ faq.csv -o notes.bm25
   purebm25 sync notes.bm25
+  purebm25 serve notes/
   purebm25 search "annual leave" notes.bm25 -k 3 --json
 
 `purebm25 COMMAND --help` has each command's options. The exit status is 0 if something was

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
-from typing import Any, Iterable
+from typing import TYPE_CHECKING, Any, Iterable
 
 from ..index import Index
 from . import building, options
 from .hits import print_hit
-from .selecting import mention_unknown, parse_where
+from .selecting import mention_unknown, parse_where, resolve_id
 from .terminal import BOLD, DIM, columns, notice, paint, print_json, print_table, safe
 
+if TYPE_CHECKING:
+    from ..find.results import Results
+
 FACETS_SHOWN = 20
-_FIND_ONLY = ("match", "prefix", "syntax", "facet", "sort", "one_per", "highlights")
+_FIND_ONLY = (
+    "match prefix syntax facet sort one_per highlights narrow boost distinct similar".split()
+)
 
 
 def declare_search(parser: ArgumentParser) -> None:
@@ -23,7 +29,7 @@ def declare_search(parser: ArgumentParser) -> None:
         "QUERY PATH...",
         options.FILES,
         '"연차 신청 방법" drive/',
-        "\"무선 키보드\" products.csv --match all --where 'price<50000' --sort price --facet brand",
+        '"무선 키보드" products.csv --match all --where "price<50000" --sort price --facet brand',
         "--queries questions.txt notes.bm25 --json",
     )
     add = parser.add_argument
@@ -33,8 +39,11 @@ def declare_search(parser: ArgumentParser) -> None:
     add("--match", metavar="SHARE", help="of the words that a hit must hold: any, all, or 0 to 1")
     add("--prefix", action="store_true", help="the last word is unfinished")
     add("--no-fuzzy", action="store_true", help="correct no word")
-    add("--syntax", action="store_true", help='read "a phrase", +word and -word')
+    add("--syntax", action="store_true", help='read "a phrase", +word, -word, title:word and OR')
+    add("--similar", metavar="ID", help="in place of QUERY: documents like this one")
     options.declare_where(parser)
+    about = "as --where, but after the query is read and corrected"
+    add("--narrow", action="append", metavar="KEY=VALUE", type=options.unquoted, help=about)
     phrases: dict[str, Any] = {"action": "append", "metavar": "PHRASE", "type": options.typed_text}
     add("--must", **phrases, help="only documents with this phrase")
     add("--must-not", **phrases, help="only documents without it")
@@ -43,6 +52,8 @@ def declare_search(parser: ArgumentParser) -> None:
     add("--sort", **key, help="order by this metadata")
     add("--reverse", action="store_true", help="from the highest down")
     add("--one-per", **key, help="only the best hit for each value, as of path")
+    add("--boost", metavar="KEY[=WEIGHT]", type=options.typed_text, help="favour high values")
+    add("--distinct", action="store_true", help="one hit for each text, with its copies listed")
     add("--plain", action="store_true", help="plain BM25: no words, corrections or second stage")
     add("--full", action="store_true", help="print each hit's whole text")
     add("--highlights", action="store_true", help="with --json, the spans that match in each field")
@@ -69,7 +80,8 @@ def run_search(args: Namespace) -> int:
         if query_id and not args.json and not has_hits:
             print("(no hits)\n")
         sys.stdout.flush()  # a program at the other end of a pipe may wait for each answer
-    mention_unknown(index, [*filter(None, (args.sort, args.one_per)), *(args.facet or ())])
+    keys = args.sort, args.one_per, (args.boost or "").partition("=")[0], *(args.facet or ())
+    mention_unknown(index, list(filter(None, keys)))
     if not found:
         mention_unknown(index, list(where or ()))
         if not args.json and columns() and args.queries is None:
@@ -79,6 +91,10 @@ def run_search(args: Namespace) -> int:
 
 def _queries(args: Namespace) -> tuple[Iterable[tuple[str | None, str]], list[str]]:
     """Each query with its id, and the paths to search."""
+    if args.similar is not None:
+        if args.queries or args.must or args.must_not or args.match or args.prefix or args.syntax:
+            args.usage_error("--similar takes the place of a query and its flags")
+        return [(None, "")], args.words
     if args.queries is None:
         if not args.words:
             args.usage_error("give a query and something to search")
@@ -104,23 +120,21 @@ def _plain(args: Namespace, index: Index, query: str, filters: Any, asked: dict[
 
 
 def _find(args: Namespace, index: Index, query: str, filters: Any, asked: dict[str, Any]) -> bool:
-    how = {"prefix": args.prefix, "fuzzy": not args.no_fuzzy, "syntax": args.syntax}
-    results = index.find(query, match=_match(args.match), **how, **filters)
-    if args.one_per:
-        results = results.one_per(args.one_per)
-    if args.sort:
-        results = results.sorted_by(args.sort, args.reverse)
+    results = _results(args, index, query, filters)
     for typed, meant in results.corrected.items():
         notice(f"no document has {typed!r}, so {meant!r} was searched; --no-fuzzy leaves it")
     hits = results[args.offset : args.offset + args.k]
     for rank, hit in enumerate(hits, args.offset + 1):
+        copies = results.copies(hit) if args.distinct else []
         if args.json:
             extras: dict[str, Any] = {"corrected": results.corrected} if results.corrected else {}
+            if args.distinct:
+                extras["copies"] = [copy["id"] for copy in copies]
             if args.highlights and hit.text is not None:
                 extras["highlights"] = {name: results.highlight(hit, name) for name in index.fields}
             print_json({**asked, "rank": rank, **hit._asdict(), "total": len(results), **extras})
         else:
-            print_hit(rank, hit, partial(results.snippet, hit), args.full)
+            print_hit(rank, hit, partial(results.snippet, hit), args.full, copies)
     facets = {key: results.facets(key) for key in args.facet or ()}
     if args.json and facets:
         counts = {key: {str(value): n for value, n in facets[key].items()} for key in facets}
@@ -131,12 +145,29 @@ def _find(args: Namespace, index: Index, query: str, filters: Any, asked: dict[s
                 [(key, "matches"), *[(v, f"{n:,}") for v, n in counted.items()][:FACETS_SHOWN]]
             )
             print()
-        shown = f"; {args.offset + 1:,} to {args.offset + len(hits):,} shown" * (
-            0 < len(hits) < len(results)
-        )
+        span = f"; {args.offset + 1:,} to {args.offset + len(hits):,} shown"
+        shown = span if 0 < len(hits) < len(results) else ""
         print(paint(f"{len(results):,} {'match' if len(results) == 1 else 'matches'}{shown}", DIM))
         print(end="\n" if asked else "")
     return bool(results)
+
+
+def _results(args: Namespace, index: Index, query: str, filters: Any) -> Results:
+    from ..find.refining import Refinements
+
+    if args.similar is not None:
+        doc_id = resolve_id(index, options.typed_text(args.similar))
+        results = index.similar(doc_id, where=filters["where"])
+    else:
+        how = {"prefix": args.prefix, "fuzzy": not args.no_fuzzy, "syntax": args.syntax}
+        results = index.find(query, match=_match(args.match), **how, **filters)
+    boost, _, weight = (args.boost or "").partition("=")
+    if not re.fullmatch(r"(-?\d*\.?\d+)?", weight):
+        args.usage_error(f"--boost needs a number, as in modified=0.5, not {weight!r}")
+    narrow = parse_where(index, args.narrow)
+    return Refinements(
+        narrow, boost, float(weight or 1), args.distinct, args.one_per, args.sort, args.reverse
+    ).applied_to(results)
 
 
 def _match(given: str | None) -> str | float:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import re
 from typing import Any, Sequence
 
 from ..corpus.documents import Id
 from ..index import Index
 from ..search.values import as_number, clean_path
-from .options import typed_text
 from .terminal import notice
 
 _BOUNDS = {">": "gt", ">=": "gte", "<": "lt", "<=": "lte"}
@@ -16,14 +16,22 @@ _YEAR_LAST = r"\d\d?[-./]\d\d?[-./]\d{4}\b"
 
 
 def parse_where(index: Index, pairs: Sequence[str] | None) -> dict[str, Any] | None:
+    """The flags must all hold, but those that give values for one key are alternatives."""
     where: dict[str, Any] = {}
-    for pair in map(typed_text, pairs or ()):
-        parts = re.fullmatch(r"(?s)(.+?)([<>]=?|=)(.*)", pair)
+    others = []
+    for pair in pairs or ():
+        if pair.startswith("{"):
+            others.append(_from_json(pair))
+            continue
+        parts = re.fullmatch(r"(?s)(.+?)([<>]=?|!?=)(.*)", pair)
         if not parts:
             raise ValueError(
-                f"--where needs KEY=VALUE, or one of < <= > >= for the =, not {pair!r}"
+                f"--where needs KEY=VALUE, or one of != < <= > >= for the =, not {pair!r}"
             )
         key, sign, value = parts.groups()
+        if sign == "!=":
+            others.append({"$not": {key: _values(index, key, value)}})
+            continue
         wanted = where.setdefault(key, [] if sign == "=" else {})
         if isinstance(wanted, list) != (sign == "="):
             raise ValueError(
@@ -33,13 +41,13 @@ def parse_where(index: Index, pairs: Sequence[str] | None) -> dict[str, Any] | N
             wanted += _values(index, key, value)
         else:
             wanted[_BOUNDS[sign]] = _bound(index, key, value)
-    return where or None
+    return {**where, "$and": others} if others else where or None
 
 
 def mention_unknown(index: Index, keys: Sequence[str]) -> None:
     """After nothing was found, since a slip in a key's name matches nothing too."""
     for key in keys:
-        if not _all(index, key):
+        if key != "$and" and not _all(index, key):
             known = [name for hit in index.find("")[:1] for name in hit.metadata]
             notice(f"no document has the metadata key {key!r}; the first one has {known[:20]}")
 
@@ -50,6 +58,16 @@ def resolve_id(index: Index, typed: str) -> Id:
     if not is_integer and typed not in index:
         raise ValueError(f"no document has the id {typed!r}; `search` shows ids")
     return int(typed) if is_integer else typed
+
+
+def _from_json(text: str) -> Any:
+    try:
+        where = json.loads(text)
+    except ValueError as error:
+        raise ValueError(f"--where {text} is not JSON ({error}); check its quotes") from None
+    if not where:
+        raise ValueError("--where {} has no condition")
+    return where
 
 
 def _values(index: Index, key: str, value: str) -> list[Any]:

@@ -52,6 +52,7 @@ class Snapshot:
         self.token_lists = sum([segment.token_lists for segment in segments])
         self._records = [segment.records for segment in segments]
         self._lanes = lanes  # an earlier state's term caches, which may still serve
+        self.derived: dict[Any, Any] = {}  # what is made from this state alone
         self._ranker: Ranker | None = None
         self._live: int | None = None
         self._ranks: array[int] | None = None

@@ -100,6 +100,10 @@ class WordScope(Scope):
     def _of_form(self, form: Form) -> Matcher:
         if form.phrases:
             return having_phrases(self.snapshot, form.phrases, any)
+        if form.field and form.words:
+            from .fields import holding_in
+
+            return holding_in(self, form.field, form.words)
         if not form.groups:
             return self.holding_all(form.words) if form.words else Matcher(0)
         candidates = self.fitting(form.groups)

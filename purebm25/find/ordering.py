@@ -1,9 +1,8 @@
-"""The matches by their metadata: counted, sorted, or one for each value."""
+"""The matches by their metadata: counted, narrowed or sorted."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from functools import partial
 from heapq import merge
 from itertools import compress, groupby
 from operator import itemgetter
@@ -14,6 +13,7 @@ from ..corpus.snapshot import Snapshot
 from ..engine.masks import flags_of, mask_of
 from ..engine.ranker import Ranked
 from ..search import values
+from ..search.matcher import Matcher
 from ..text.characters import fold_accents
 from ..text.phrases import comparable
 from .ranking import Order
@@ -51,65 +51,49 @@ def in_order(records: Records, key: Any) -> list[tuple[Any, list[int]]]:
     def make() -> list[tuple[Any, list[int]]]:
         docs: dict[Any, list[int]] = defaultdict(list)
         for value, holders in values.groups(records, key).items():
-            if not _is_empty(value):
+            if not values.is_empty(value):
                 docs[sort_key(value)] += holders
         return sorted(docs.items())
 
     return values.kept(records, "orders", key, make)
 
 
-def _is_empty(value: Any) -> bool:
-    return value is None or value != value or (isinstance(value, str) and not value.strip())
+def groups_in_order(snapshot: Snapshot, key: Any, reverse: bool = False) -> Iterator[list[int]]:
+    """The documents with each value, removed ones too."""
+    streams = [
+        _from(first, in_order(segment.records, key), reverse)
+        for first, segment in zip(snapshot.firsts, snapshot.segments)
+    ]
+    if len(streams) == 1:
+        return map(itemgetter(1), streams[0])
+    merged = merge(*streams, key=itemgetter(0), reverse=reverse)
+    return ([d for _, docs in same for d in docs] for _, same in groupby(merged, itemgetter(0)))
 
 
-class OnePer(Order):
-    """A document without a value stands for itself. A list counts as one value."""
+class Narrowed(Order):
+    """Those that a filter allows, in the same order."""
 
-    def __init__(self, parent: Order, key: Any) -> None:
-        self.ranking, self.parent, self.key = parent.ranking, parent, key
-
-    def size(self) -> int:
-        groups = list(compress(self._groups(), flags_of(self.parent.mask())))
-        return groups.count(()) + len(set(groups) - {()})
-
-    def all(self) -> Iterator[Ranked]:
-        groups, seen, left = self._groups(), set(), self.size()
-        for hit in self.parent.all() if left else ():
-            group = groups[hit[2]]
-            if not group or group not in seen:
-                seen.add(group)
-                yield hit
-                if not (left := left - 1):
-                    break
+    def __init__(self, parent: Order, only: Matcher) -> None:
+        super().__init__(parent)
+        self._only = only
 
     def within(self, mask: int) -> Iterator[Ranked]:
-        return self.parent.within(mask & self.mask())
+        hits = self.parent.within(mask & self._only.candidates)
+        return hits if self._only.is_exact else (hit for hit in hits if self._only.has(hit[2]))
+
+    def docs(self, mask: int) -> list[int]:
+        return self.parent.docs(mask & self.mask())
 
     def _exact_mask(self) -> int:
-        return mask_of([doc for _, _, doc in self.all()], self.ranking.snapshot.slots)
-
-    def _groups(self) -> list[tuple[Any, ...]]:
-        """What each document is grouped by, which is empty if it stands for itself."""
-        groups: list[tuple[Any, ...]] = []
-        for records in [segment.records for segment in self.ranking.snapshot.segments]:
-            groups += values.kept(records, "per", self.key, partial(_groups_of, records, self.key))
-        return groups
-
-
-def _groups_of(records: Records, key: Any) -> list[tuple[Any, ...]]:
-    rows = values.column(records, key)
-    groups = {
-        row: tuple([str(v) if type(v) in (int, float) else v for v in row if not _is_empty(v)])
-        for row in set(rows)
-    }
-    return list(map(groups.__getitem__, rows))
+        return self._only.among(self.parent.mask())
 
 
 class Sorted(Order):
     """Equal values keep the parent's order, and documents without one come last."""
 
     def __init__(self, parent: Order, key: Any, reverse: bool) -> None:
-        self.ranking, self.parent, self.key, self.reverse = parent.ranking, parent, key, reverse
+        super().__init__(parent)
+        self.key, self.reverse = key, reverse
 
     def size(self) -> int:
         return self.parent.size()
@@ -127,7 +111,9 @@ class Sorted(Order):
             hits = self.parent.within(mask_of(places, slots)) if places else ()
             return sorted(hits, key=lambda hit: places[hit[2]])
 
-        for place, group in enumerate(self._groups()):
+        for place, group in enumerate(
+            groups_in_order(self.ranking.snapshot, self.key, self.reverse)
+        ):
             docs = list(filter(flags.__getitem__, group))
             if places and len(places) + len(docs) > room:
                 yield from waiting()
@@ -140,18 +126,6 @@ class Sorted(Order):
                 places.update(dict.fromkeys(docs, place))
         yield from waiting()
         yield from self.parent.within(int.from_bytes(flags, "little"))
-
-    def _groups(self) -> Iterator[list[int]]:
-        """The documents with each value, in order."""
-        snapshot = self.ranking.snapshot
-        streams = [
-            _from(first, in_order(segment.records, self.key), self.reverse)
-            for first, segment in zip(snapshot.firsts, snapshot.segments)
-        ]
-        if len(streams) == 1:
-            return map(itemgetter(1), streams[0])
-        merged = merge(*streams, key=itemgetter(0), reverse=self.reverse)
-        return ([d for _, docs in same for d in docs] for _, same in groupby(merged, itemgetter(0)))
 
 
 def _from(first: int, groups: list[tuple[Any, list[int]]], reverse: bool) -> Iterator[Any]:

@@ -7,24 +7,45 @@ from itertools import islice
 from typing import Iterator, NamedTuple
 
 from ..corpus.snapshot import Snapshot
-from ..engine.masks import flags_of, mask_of, size_of, without
+from ..engine.masks import docs_in, flags_of, mask_of, size_of, without
 from ..engine.ranker import Ranked
 from ..search.matcher import Matcher
 from .query import Boost, Query
 from .reranking import DEPTH, Signals, signals_of
 
 GROWTH = 8  # how many times as many hits are ranked when those that were have run out
+NEAR = 200  # hits that are ranked by top k; for any beyond them, all the matches are scored
 
 
 class Order:
-    """Some documents of one snapshot, in some order."""
+    """Some documents of one snapshot, in some order. Each kind refines its `parent`."""
 
-    ranking: Ranking
     _mask: int | None = None
+
+    def __init__(self, parent: Order) -> None:
+        self.parent = parent
+        self.ranking: Ranking = parent.ranking
+        self.scored: Order = parent.scored  # the order that gave the scores, and goes by them
 
     def within(self, mask: int) -> Iterator[Ranked]:
         """Those that are in `mask`, in order."""
         raise NotImplementedError
+
+    def docs(self, mask: int) -> list[int]:
+        """As `within`, but all at once."""
+        if self.scored is not self:
+            return [doc for _, _, doc in self.within(mask)]
+        scores = self.scores(mask)
+        return sorted(scores, key=scores.__getitem__, reverse=True)
+
+    def scores(self, mask: int) -> dict[int, float]:
+        """Of those that are in `mask`, in insertion order. Only a `scored` order has them."""
+        raise NotImplementedError
+
+    def _sorted(self, scores: dict[int, float], start: int) -> Iterator[Ranked]:
+        ranks = self.ranking.snapshot.ranks()
+        for doc in sorted(scores, key=scores.__getitem__, reverse=True)[start:]:
+            yield scores[doc], -ranks[doc], doc
 
     def all(self) -> Iterator[Ranked]:
         return self.within(self.ranking.snapshot.live())
@@ -56,17 +77,20 @@ class Reread(NamedTuple):
 class Ranking(Order):
     """A score is BM25, plus each of the query's boosts that applies, plus the second stage."""
 
-    def __init__(self, snapshot: Snapshot, query: Query, matcher: Matcher) -> None:
-        self.ranking, self.snapshot, self.query, self._matcher = self, snapshot, query, matcher
+    def __init__(
+        self, snapshot: Snapshot, query: Query, matcher: Matcher, depth: int = DEPTH
+    ) -> None:
+        """`depth` hits are read by the second stage."""
+        self.ranking = self.scored = self.parent = self
+        self.snapshot, self.query, self._matcher = snapshot, query, matcher
         self._terms = [*query.terms, *query.guesses]
+        self._depth = depth if self._terms else 0
         self._head: dict[int, Reread] | None = None
 
     def head(self) -> dict[int, Reread]:
         """The hits that the second stage has read, in their new order."""
         if self._head is None:
-            first = list(
-                islice(self._by_first_stage(self._matcher.candidates), DEPTH if self._terms else 0)
-            )
+            first = list(islice(self._by_first_stage(self._matcher.candidates), self._depth))
             best = max([0.0, *[hit.bm25 for hit in first]])
             signals = signals_of(self.snapshot, self.query, [hit.doc for hit in first])
             reread = [
@@ -78,29 +102,48 @@ class Ranking(Order):
 
     def within(self, mask: int) -> Iterator[Ranked]:
         head, flags = self.head(), flags_of(mask, self.snapshot.slots)
-        yield from (each.hit for doc, each in head.items() if flags[doc])
-        if len(head) == DEPTH or not self._terms:
-            rest = self._by_first_stage(mask & self._matcher.candidates)
-            yield from (hit[:3] for hit in rest if hit.doc not in head)
+        near = [each.hit for doc, each in head.items() if flags[doc]]
+        yield from near
+        if len(head) < self._depth:
+            return
+        given, rest = len(near), self._by_first_stage(mask & self._matcher.candidates)
+        for count, hit in enumerate(islice(rest, NEAR), 1):
+            if hit.doc not in head:
+                given += 1
+                yield hit[:3]
+            if count == NEAR:
+                yield from self._sorted(self.scores(mask), given)
+
+    def scores(self, mask: int) -> dict[int, float]:
+        mask &= self.mask()
+        docs, all_scores = self.snapshot.in_order(mask), self.snapshot.ranker().scores(self._terms)
+        scores = dict(zip(docs, map(all_scores.__getitem__, docs)))
+        for tier in self._tiers(mask):
+            for doc in docs_in(tier.mask) if tier.score else ():
+                scores[doc] += tier.score
+        scores.update({doc: each.hit[0] for doc, each in self.head().items() if doc in scores})
+        return scores
 
     def _exact_mask(self) -> int:
         return self._matcher.all()
 
-    def _by_first_stage(self, mask: int) -> Iterator[_Scored]:
-        """The documents that have the same boosts are ranked together, and then all are merged."""
+    def _tiers(self, mask: int) -> list[Boost]:
+        """The documents that have the same boosts, with the sum of those."""
         tiers = [Boost(mask, 0.0)]
         for boost in self.query.boosts:
             boosted = [Boost(tier.mask & boost.mask, tier.score + boost.score) for tier in tiers]
-            tiers = [
-                *boosted,
-                *[Boost(without(tier.mask, boost.mask), tier.score) for tier in tiers],
-            ]
+            others = [Boost(without(tier.mask, boost.mask), tier.score) for tier in tiers]
+            tiers = boosted + others
+        return [tier for tier in tiers if tier.mask]
+
+    def _by_first_stage(self, mask: int) -> Iterator[_Scored]:
+        """Each tier is ranked by itself, and then all are merged."""
 
         def ranked(tier: Boost) -> Iterator[_Scored]:
             for bm25, minus_rank, doc in self._by_bm25(tier.mask):
                 yield _Scored(bm25 + tier.score, minus_rank, doc, bm25)
 
-        return merge(*[ranked(tier) for tier in tiers if tier.mask], reverse=True)
+        return merge(*map(ranked, self._tiers(mask)), reverse=True)
 
     def _by_bm25(self, mask: int) -> Iterator[Ranked]:
         snapshot, matcher = self.snapshot, self._matcher

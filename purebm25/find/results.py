@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import islice
-from typing import Any, Iterator, Sequence, overload
+from typing import TYPE_CHECKING, Any, Iterator, Sequence, overload
 
 from ..corpus.documents import Id
 from ..engine.ranker import Ranked
-from ..search.bm25 import Hit, hits_of, whole_number
+from ..search.bm25 import Hit, hits_of, record_of, whole_number
+from ..search.filters import make_filter
 from ..search.marking import field_text
 from ..text import snippets
 from ..text.snippets import Snippet
 from .marks import Marks
 from .ranking import Order
 from .reranking import WEIGHTS
+
+if TYPE_CHECKING:
+    from .grouping import OnePer
 
 PAGE = 10  # hits that are made at once, for one who walks through them
 
@@ -24,12 +29,9 @@ class Results(Sequence[Hit]):
     `results[:10]` is the first page and `len(results)` the exact total.
     """
 
-    def __init__(self, order: Order) -> None:
-        self._order, self._snapshot, self._query = (
-            order,
-            order.ranking.snapshot,
-            order.ranking.query,
-        )
+    def __init__(self, order: Order, folding: OnePer | None = None) -> None:
+        self._order, self._folding = order, folding  # the latter is of `distinct`
+        self._snapshot, self._query = order.ranking.snapshot, order.ranking.query
         self.corrected = dict(self._query.corrected)  # each typed word, and the one in its place
         self._ranked: list[Ranked] = []
         self._is_whole = False
@@ -77,13 +79,40 @@ class Results(Sequence[Hit]):
         """Equal values stay in order of relevance, and documents without the key come last."""
         from .ordering import Sorted
 
-        return Results(Sorted(self._order, key, reverse))
+        return Results(Sorted(self._order, key, reverse), self._folding)
+
+    def where(self, filter: Any) -> Results:
+        """Those that a mapping or a function allows. Corrections and order stay as they are."""
+        from .ordering import Narrowed
+
+        only = make_filter(self._snapshot, filter)
+        return self if only is None else Results(Narrowed(self._order, only), self._folding)
+
+    def boosted_by(self, key: Any, weight: float = 1) -> Results:
+        """By score again, each times 1 + weight * the share of documents with a lower value."""
+        from .boosting import Boosted
+
+        return Results(Boosted(self._order, key, weight), self._folding)
 
     def one_per(self, key: Any) -> Results:
         """The first hit with each value of a metadata key, and every hit that lacks the key."""
-        from .ordering import OnePer
+        from .grouping import OnePer, by_key
 
-        return Results(OnePer(self._order, key))
+        return Results(OnePer(self._order, partial(by_key, key)), self._folding)
+
+    def distinct(self) -> Results:
+        """The first hit with each text."""
+        from .grouping import OnePer, by_text
+
+        order = OnePer(self._order, by_text)
+        return Results(order, self._folding or order)
+
+    def copies(self, hit: Hit | Id) -> list[dict[str, Any]]:
+        """The records that `distinct` folded into this hit."""
+        if self._folding is None:
+            raise ValueError("copies needs results that are distinct(); call that first")
+        docs = self._folding.others_in_group(self._doc(hit))
+        return [record_of(self._snapshot, doc) for doc in docs]
 
     def highlight(self, hit: Hit | Id, field: str = "text") -> list[tuple[int, int]]:
         """Spans of a searched field that hold what was found, corrections and completions too."""

@@ -51,7 +51,7 @@ class Word(NamedTuple):
 
 def words_of(scope: Scope, text: str, reading: Reading) -> list[Word]:
     """The distinct words that count, which stop words and question words do not."""
-    words = _words(scope, reading) or [_term_word(term) for term in dict.fromkeys(reading.terms)]
+    words = _words(scope, reading) or [term_word(term) for term in dict.fromkeys(reading.terms)]
     for spelling in reading.spellings:
         words = [w.or_else(_spelled(spelling)) if w.text == spelling.word else w for w in words]
     tokenizer = scope.tokenizer
@@ -94,7 +94,7 @@ def needle_of(term: str) -> str:
     return needle[:-1] if is_cut else needle
 
 
-def _term_word(term: str) -> Word:
+def term_word(term: str) -> Word:
     return Word(term, [Form([[term]])], terms=[term], stem=needle_of(term))
 
 

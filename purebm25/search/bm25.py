@@ -39,6 +39,12 @@ def hits_of(snapshot: Snapshot, ranked: Sequence[Ranked]) -> list[Hit]:
     return hits
 
 
+def record_of(snapshot: Snapshot, doc: int) -> dict[str, Any]:
+    """As `Index.update` takes it back."""
+    doc_id, text, metadata = snapshot.record(doc)
+    return {"id": doc_id, "text": text, **copied(metadata)}
+
+
 def whole_number(name: str, value: Any) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be a whole number, not {value!r:.60}")

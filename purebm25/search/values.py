@@ -14,6 +14,7 @@ from unicodedata import normalize
 
 from ..corpus.metadata import MANY
 from ..corpus.records import Records
+from ..corpus.snapshot import Snapshot
 
 T = TypeVar("T")
 
@@ -23,8 +24,8 @@ _NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?")
 _DATE = r"(\d{4})[-./년] ?(\d\d?)(?:[-./월] ?(\d\d?)(?!\d)[.일]?|월?$)"  # 2024. 1. 5. and the like
 
 
-def kept(records: Records, kind: str, key: Any, make: Callable[[], T]) -> T:
-    made = records.derived.setdefault(kind, {})
+def kept(owner: Records | Snapshot, kind: str, key: Any, make: Callable[[], T]) -> T:
+    made = owner.derived.setdefault(kind, {})
     value = made.get(key)
     if value is None:
         if len(made) >= KEPT:
@@ -78,6 +79,10 @@ def groups(records: Records, key: Any) -> dict[Any, list[int]]:
         return dict(docs)
 
     return kept(records, "groups", key, make)
+
+
+def is_empty(value: Any) -> bool:
+    return value is None or value != value or (isinstance(value, str) and not value.strip())
 
 
 def clean_path(path: Any) -> Any:

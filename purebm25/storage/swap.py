@@ -1,8 +1,8 @@
 """Putting a new file in the place of one that readers may have open.
 
-Where a rename can replace an open file, that is all. Windows can only move it aside, so for a moment
-the path has no file. The new one is then whole, under a name that says so, and whoever finds the
-path empty finishes the swap: the writer, a reader, or after a kill the next of either.
+Where a rename can replace an open file, that is all. Windows can only move it aside, so for a
+moment the path has no file. The new one is then whole, under a name that says so. Whoever finds
+the path empty finishes the swap: the writer, a reader, or after a kill the next of either.
 """
 
 from __future__ import annotations

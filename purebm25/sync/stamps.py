@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from typing import Any
+from typing import IO, Any
 
 from ..platforms import change_time
 
@@ -21,10 +21,14 @@ def state_of(path: str, status: os.stat_result) -> list[int] | None:
 
 
 def digest_of(path: str) -> str:
-    digest = _hasher()
     with open(path, "rb") as file:
-        while chunk := file.read(1 << 20):
-            digest.update(chunk)
+        return digest_of_file(file)
+
+
+def digest_of_file(file: IO[bytes]) -> str:
+    digest = _hasher()
+    while chunk := file.read(1 << 20):
+        digest.update(chunk)
     return digest.hexdigest()[:32]  # type: ignore[no-any-return]
 
 

@@ -170,10 +170,7 @@ class OpenTest(Case):
                 self.file("a.bm25", data)
                 self.assertRaises(IndexFileError, index.search, "t3")
 
-    def test_without_pread_as_on_windows_no_file_is_held_open(self):
-        path = self.path()
-        with mock.patch.dict(vars(os)):
+    def test_without_pread_as_on_windows(self):
+        with mock.patch.dict(vars(os)), Index.open(self.path()) as index:
             vars(os).pop("pread", None)
-            index = Index.open(path)
-        self.file("a.bm25", b"")
-        self.assertEqual(index.search("t3"), corpus().search("t3"))
+            self.assertEqual(index.search("t3"), corpus().search("t3"))

@@ -208,6 +208,7 @@ class AtomicTest(Case):
         self.assertRaisesRegex(IndexFileError, "someone else.*overwrite", ours.save, self.path)
         self.assertEqual(len(Index.load(self.path)), 2)
         ours.save(self.path, overwrite=True)
+        theirs.close()
         self.assert_the_old_file_is_alone()
 
     @posix_only

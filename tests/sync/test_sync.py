@@ -226,7 +226,7 @@ class SyncTest(InAFolder):
         ]
         self.assertEqual(([writer.wait() for writer in writers], len(self.texts())), ([0] * 5, 7))
 
-    @unittest.skipUnless(os.path.exists("/dev/stdout"), "needs /dev/stdout")
+    @unittest.skipUnless(os.name == "posix", "needs /dev/stdout")
     def test_an_index_written_into_a_pipe(self):
         command = [
             sys.executable,

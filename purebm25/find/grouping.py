@@ -1,0 +1,99 @@
+"""One hit for each group of matches: those with one value of a key, or with one text."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import compress
+from typing import Any, Callable, Iterator
+
+from ..corpus.records import Records
+from ..corpus.snapshot import Snapshot
+from ..engine.masks import docs_in, flags_of, mask_of, without
+from ..engine.ranker import Ranked
+from ..search import values
+from .ranking import Order
+
+
+class OnePer(Order):
+    def __init__(self, parent: Order, groups_of: Callable[[Snapshot], list[Any]]) -> None:
+        super().__init__(parent)
+        self._groups = partial(groups_of, parent.ranking.snapshot)
+
+    def size(self) -> int:
+        groups = list(compress(self._groups(), flags_of(self.parent.mask())))
+        distinct = set(groups)
+        return len(distinct) - 1 + groups.count(None) if None in distinct else len(distinct)
+
+    def all(self) -> Iterator[Ranked]:
+        groups, seen = self._groups(), set()
+        for hit in self.parent.all():
+            group = groups[hit[2]]
+            if group is None or group not in seen:
+                seen.add(group)
+                yield hit
+
+    def within(self, mask: int) -> Iterator[Ranked]:
+        return self.parent.within(mask & self.mask())
+
+    def others_in_group(self, doc: int) -> list[int]:
+        """The matches that were folded into this one, in their order."""
+        groups, slots = self._groups(), self.ranking.snapshot.slots
+        if groups[doc] is None:
+            return []
+        same = mask_of(_places_of(groups[doc], groups), slots)
+        others = without(same, mask_of([doc], slots))
+        return [hit[2] for hit in self.parent.within(others)] if others else []
+
+    def _exact_mask(self) -> int:
+        groups, matches, slots = self._groups(), self.parent.mask(), self.ranking.snapshot.slots
+        docs = self.parent.docs(matches)[::-1]
+        firsts = dict(zip(map(groups.__getitem__, docs), docs))  # a later item wins
+        alone = [doc for doc in docs_in(matches) if groups[doc] is None] if None in firsts else []
+        return mask_of([*firsts.values(), *alone], slots)
+
+
+def by_key(key: Any, snapshot: Snapshot) -> list[Any]:
+    """A list counts as one value, and a table's cell "5" is the 5 of another file."""
+
+    def groups_of(records: Records) -> list[Any]:
+        rows = values.column(records, key)
+        groups = {row: _as_group(row) for row in set(rows)}
+        return list(map(groups.__getitem__, rows))
+
+    return _of_each_segment(snapshot, "per", key, groups_of)
+
+
+def by_text(snapshot: Snapshot) -> list[Any]:
+    from hashlib import blake2b
+
+    def digest(text: str) -> bytes:
+        return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=15).digest()
+
+    def groups_of(records: Records) -> list[Any]:
+        return [digest(text) if text else None for text in records.texts]
+
+    return _of_each_segment(snapshot, "texts", None, groups_of)
+
+
+def _as_group(row: tuple[Any, ...]) -> Any:
+    filled = [str(v) if type(v) in (int, float) else v for v in row if not values.is_empty(v)]
+    return tuple(filled) if len(filled) > 1 else next(iter(filled), None)
+
+
+def _of_each_segment(
+    snapshot: Snapshot, kind: str, key: Any, make: Callable[[Records], list[Any]]
+) -> list[Any]:
+    def joined() -> list[Any]:
+        groups: list[Any] = []
+        for segment in snapshot.segments:
+            groups += values.kept(segment.records, kind, key, partial(make, segment.records))
+        return groups
+
+    return values.kept(snapshot, kind, key, joined)
+
+
+def _places_of(group: Any, groups: list[Any]) -> Iterator[int]:
+    at = -1
+    for _ in range(groups.count(group)):
+        at = groups.index(group, at + 1)
+        yield at
