@@ -21,7 +21,7 @@ class ToolsTest(Case):
         self.assertIn(">purebm25</text>", chart.read_text(encoding="utf-8"))
         self.assertIn(
             "| coverage of 20 |",
-            self.tool("features", HANDBOOK, "--rounds", 1, "--parts", "pipeline,api,stand-in"),
+            self.tool("features", HANDBOOK, "--rounds", 1, "--parts", "pipeline,apps,api,stand-in"),
         )
         if sys.implementation.name == "cpython":  # PyPy has no tracemalloc
             self.assertRegex(self.tool("memory", HANDBOOK), r"\| purebm25 \| 0\.\d+")
@@ -30,6 +30,8 @@ class ToolsTest(Case):
         self.assertIn("| A keystroke |", self.tool("typing_speed", HANDBOOK))
         self.assertRegex(self.tool("slips", HANDBOOK, "--queries", QUESTIONS), r"\| 0\.5 \| \d")
         self.assertIn("| sync, one changed |", self.tool("processes", HANDBOOK, "--rounds", 1))
+        self.assertIn("| our transaction |", self.tool("transactions", HANDBOOK, "--count", 2))
+        self.assertIn("| boosted_by |", self.tool("queries", HANDBOOK))
 
     def test_coverage_signal(self):
         values, right = [3, 2, 2, 1], [True, True, False, False]

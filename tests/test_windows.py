@@ -119,7 +119,8 @@ class WindowsTest(InAFolder):
         with Index.open("I.BM25") as index, index.transaction() as draft:
             self.assertRaises(ValueError, Index.open("i.bm25").transaction().__enter__)
             draft.add(["pot"])
-        os.rename("d/a.txt", "d/A.txt")
+        os.rename("d/a.txt", "between")
+        os.rename("between", "d/A.txt")
         self.assertEqual(self.sync().renamed, [("d/a.txt", "d/A.txt")])
         self.assertEqual(self.texts(), ["tea", "pot"])
 

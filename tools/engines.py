@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import math
+import re
 from collections import Counter, defaultdict
 from typing import Any, Callable, Iterable, List
 
@@ -81,6 +82,27 @@ def fts5(docs: Docs) -> Search:
     db.executemany("insert into docs values (?)", ((" ".join(_spell(doc)),) for doc in docs))
     sql = f"select rowid from docs where docs match ? order by rank limit {K}"
     return lambda query: db.execute(sql, (" OR ".join(_spell(query)),)).fetchall()
+
+
+def fts5_of_text(texts: list[str], language: str | None) -> Callable[[str], Any]:
+    """Korean is cut at spaces, so a word with another particle is missed."""
+    import sqlite3
+
+    db, tokenizer = sqlite3.connect(":memory:"), "porter" if language == "en" else "unicode61"
+    db.execute(f"create virtual table docs using fts5(text, tokenize='{tokenizer}')")
+    db.executemany("insert into docs values (?)", zip(texts))
+    sql = f"select text from docs where docs match ? order by rank limit {K}"
+    return lambda query: db.execute(sql, (" OR ".join(_quoted_words(query)),)).fetchall()
+
+
+def tantivy_of_text(texts: list[str], language: str | None) -> Callable[[str], Any]:
+    index = tantivy_index(texts, "en_stem" if language == "en" else "default")
+    search = index.searcher().search
+    return lambda query: search(index.parse_query(" ".join(_quoted_words(query)), ["text"]), K)
+
+
+def _quoted_words(query: str) -> list[str]:
+    return [f'"{word}"' for word in re.findall(r"[^\W_]+", query) or ["none"]]
 
 
 def textbook(docs: Docs) -> Search:

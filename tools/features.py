@@ -53,6 +53,25 @@ def pipeline(args: argparse.Namespace, texts: list[str], queries: list[str]) -> 
     corpora.table(f"{len(texts):,} texts", ["", "Build, s", "First pass, µs", "Warm, µs"], rows)
 
 
+def apps(args: argparse.Namespace, texts: list[str], queries: list[str]) -> None:
+    """`find` beside what an app would pick. Each cuts the raw text itself, and any word will do."""
+
+    def ours() -> Callable[[str], Any]:
+        index = Index(texts)
+        return lambda query: index.find(query)[:10]
+
+    def measure(build: Callable[[], Any]) -> list[float]:
+        seconds, search = timed(build)
+        return [seconds, each(search, queries[:500]), each(search, queries[:500])]
+
+    builders = {"purebm25 find": ours, "FTS5": partial(engines.fts5_of_text, texts, args.language)}
+    if installed("tantivy"):
+        builders["tantivy"] = partial(engines.tantivy_of_text, texts, args.language)
+    results = corpora.medians(args.rounds, {n: partial(measure, b) for n, b in builders.items()})
+    rows = [[name, *values] for name, values in results.items()]
+    corpora.table(f"{len(texts):,} texts", ["", "Build, s", "First pass, µs", "Warm, µs"], rows)
+
+
 def twice(name: str, work: Callable[[Any], Any], items: Sequence[Any]) -> Row:
     return [name, each(work, items), each(work, items)]
 
@@ -128,7 +147,7 @@ def stand_in(args: argparse.Namespace, texts: list[str], queries: list[str]) -> 
     corpora.table(f"{len(texts):,} documents, {args.tokenizer} tokens", heading, rows)
 
 
-PARTS = {"pipeline": pipeline, "api": api, "stand-in": stand_in}
+PARTS = {"pipeline": pipeline, "apps": apps, "api": api, "stand-in": stand_in}
 
 
 def main() -> None:

@@ -85,6 +85,8 @@ def measure(
     if hasattr(os, "wait4"):
         peaks = [peak_megabytes("-m", "purebm25", "search", query, large) for query in some]
         results["search, peak MB above python's"] = [max(peaks) - peak_megabytes("-c", "pass")]
+        argv = "-m", "purebm25", "index", work / "large", "-o", large, "--processes", 1
+        results["index, one process, peak MB"] = [peak_megabytes(*argv)]
     results["the index, MB"] = [large.stat().st_size / 1e6]
     return results
 

@@ -11,7 +11,7 @@ from collections import Counter
 from functools import lru_cache
 from heapq import nlargest
 from operator import mul
-from typing import NamedTuple, Sequence
+from typing import NamedTuple, Sequence, Tuple
 
 from ..corpus.metadata import pieces_of
 from ..corpus.snapshot import Snapshot
@@ -33,7 +33,10 @@ INFLECTED = 0.25  # what `typed` counts for in a sentence, whose grammar chose e
 LEAST_IDF = 1e-6  # for variants that go down to 0 or below
 
 _SENTENCE_ENDS = ("! ", "? ", "。", "\n")  # beside ". "
+_ARTICLE = re.compile(r"(제 ?\d+ ?조(?:의 ?\d+)?)(.*)")
 _TOPICAL = Scoring("lucene", 2.0, 0.75, None, 0)
+
+Terms = Tuple[str, ...]
 
 
 class Signals(NamedTuple):
@@ -74,16 +77,20 @@ def signals_of(snapshot: Snapshot, query: Query, docs: Sequence[int]) -> list[Si
     sought, has_kana = _sought(query, idfs), re.search("[ぁ-ゖ]", "".join(idfs))
     titles, texts = zip(*[_read(snapshot, doc) for doc in docs])
     sharing, rows, topical = Counter(titles), [], []
-    for doc, title, text, tfs in zip(docs, titles, texts, ranker.held(list(idfs), docs)):
-        text = fold_kana(text) if has_kana else text
-        asked = in_title = sum([idfs[term] for term in title if term in idfs])
+
+    def share_asked(name: Terms, is_shared: bool) -> float:
+        asked = sum([idfs[term] for term in name if term in idfs])
         # A heading over many passages picks out none, unless the query is little but that heading.
-        if sharing[title] > 1:
-            asked *= asked / total
+        return asked and asked * (asked / total if is_shared else 1) / sum(map(idf_of, name))
+
+    for doc, names, text, tfs in zip(docs, titles, texts, ranker.held(list(idfs), docs)):
+        title = names[0]
+        text = fold_kana(text) if has_kana else text
+        in_title = sum([idfs[term] for term in title if term in idfs])
         in_text = [(needles[term], idfs[term]) for term in tfs if term not in title]
         rows.append(
             (
-                asked and asked / sum(map(idf_of, title)),
+                in_title and max([share_asked(name, sharing[names] > 1) for name in names]),
                 (in_title + _best_sentence(text, in_text)) / total,
                 *_words_in(text, sought),
             )
@@ -109,18 +116,22 @@ def _sought(query: Query, idfs: dict[str, float]) -> list[_Sought]:
     return sought
 
 
-def _read(snapshot: Snapshot, doc: int) -> tuple[tuple[str, ...], str]:
-    """The title's terms, and the text with the title."""
+def _read(snapshot: Snapshot, doc: int) -> tuple[tuple[Terms, ...], str]:
+    """The terms of the title's names, and the text with the title."""
     _, text, metadata = snapshot.record(doc)
     if text is None or "title" not in metadata or "title" not in snapshot.settings.fields:
-        return (), comparable((text or "")[:MAX_TEXT])
+        return ((),), comparable((text or "")[:MAX_TEXT])
     title = " ".join(pieces_of(metadata["title"]))[:MAX_TITLE]
-    return _terms_of(snapshot.settings.tokenizer, title), comparable(f"{text[:MAX_TEXT]}\n{title}")
+    return _names_in(snapshot.settings.tokenizer, title), comparable(f"{text[:MAX_TEXT]}\n{title}")
 
 
 @lru_cache(4096)
-def _terms_of(tokenizer: Tokenizer, title: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(tokenizer(title)))
+def _names_in(tokenizer: Tokenizer, title: str) -> tuple[Terms, ...]:
+    """The whole title; its last heading; and an article's number and its name, each alone."""
+    heading = title.rpartition(" > ")[2]
+    article = _ARTICLE.match(heading)
+    names = dict.fromkeys([title, heading, *(article.groups() if article else ())])
+    return tuple([tuple(dict.fromkeys(tokenizer(name))) for name in names])
 
 
 def _best_sentence(text: str, needles: list[tuple[str, float]]) -> float:

@@ -7,11 +7,14 @@ import posixpath
 import stat
 from contextlib import suppress
 
+from ..platforms import WINDOWS
 from .manifest import Manifest, folder_of, is_within
 
 
 def allowed_bits(manifest: Manifest, index_path: str) -> int:
     """The bits that every file with passages has. The owner keeps the index writable."""
+    if WINDOWS:  # where the folder's access list decides, and these bits say nothing
+        return 0o777
     bits, folders = 0o777, set()
     for root in manifest.roots:
         for inside, entry in [item for item in root.files.items() if item[1].ids]:

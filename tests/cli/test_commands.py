@@ -252,7 +252,7 @@ class TerminalTest(Case):
             self.assertRegex(sys.stderr.getvalue(), "^purebm25: no document")
             closed = OSError(errno.EINVAL, "Invalid argument")
             with mock.patch("purebm25.cli.main._run", side_effect=closed), mock.patch(
-                "os.name", "nt"
+                "purebm25.cli.main.WINDOWS", True
             ):
                 status = main(["search"])
         self.assertEqual(status, 141)

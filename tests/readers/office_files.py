@@ -29,7 +29,7 @@ def p(*runs, style=""):
     return f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{texts}</w:p>'
 
 
-def docx(body):
+def docx(body, note="a note"):
     styles = """<w:styles><w:style w:styleId="1"><w:name w:val="heading 1"/></w:style>
         <w:style w:styleId="mine"><w:basedOn w:val="1"/></w:style></w:styles>"""
     return archive({
@@ -37,7 +37,7 @@ def docx(body):
         "word/_rels/main.xml.rels": relations(styles="styles.xml", footnotes="notes.xml"),
         "word/main.xml": body if body.startswith("<!") else f"<w:document>{body}</w:document>",
         "word/styles.xml": styles,
-        "word/notes.xml": f"<w:footnotes>{p('a note')}</w:footnotes>",
+        "word/notes.xml": f"<w:footnotes>{p(note) if note else ''}</w:footnotes>",
     })  # fmt: skip
 
 

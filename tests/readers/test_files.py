@@ -115,7 +115,7 @@ class RecordsTest(Reading):
         (record,) = self.whole("a.csv", "\ntext,line\ntea,blue")
         self.assertEqual(
             [record[key] for key in ("path", "line", "line_")],
-            [str(self.folder() / "a.csv"), "blue", 3],
+            [(self.folder() / "a.csv").as_posix(), "blue", 3],
         )
         records = self.whole("a.json", '{"documents": ["a", "b"]}')
         self.assertEqual(
@@ -194,7 +194,7 @@ class PassagesTest(Reading):
             (18, "C#", "Last\nlines"),
         ]
         self.assertEqual(found, expected)
-        path = str(self.folder() / "a.md")
+        path = (self.folder() / "a.md").as_posix()
         self.assertEqual(ids(Index(read_documents(path)).search("sick note", 1)), [f"{path}:8"])
 
     def test_headings_are_those_that_commonmark_finds(self):
