@@ -19,7 +19,8 @@ def records_of(texts: list[str]) -> list[dict[str, Any]]:
         {
             "text": text,
             "title": " ".join(texts[at - at % 8].split()[:2]),
-            "path": f"folder{at % 7}/{at // 20}.docx",
+            "path": f"folder{at // 20 % 7}/{at // 20}.docx",
+            "team": at // 20 % 9,
             "views": at * 7919 % 1000,
             "seller": {"name": f"seller{at % 50}"},
         }
@@ -31,9 +32,9 @@ def kinds(index: Index) -> dict[str, Callable[[str], Any]]:
     def first_word_in(field: str, query: str) -> Any:
         return index.find(f"{field}:{query}", syntax=True)
 
-    def one_per_with_facets(query: str) -> Any:
+    def one_per_with_facets(key: str, query: str) -> Any:
         results = index.find(query).one_per("path")
-        results.facets("seller.name")
+        results.facets(key)
         return results
 
     either = {"$or": [{"views": {"lt": 300}}, {"$not": {"seller.name": "seller1"}}]}
@@ -49,7 +50,8 @@ def kinds(index: Index) -> dict[str, Callable[[str], Any]]:
         "distinct": lambda query: index.find(query).distinct(),
         "sorted_by": lambda query: index.find(query).sorted_by("views"),
         "one_per": lambda query: index.find(query).one_per("path"),
-        "one_per with facets": one_per_with_facets,
+        "one_per, facets that agree": partial(one_per_with_facets, "team"),
+        "one_per, facets that differ": partial(one_per_with_facets, "seller.name"),
         "similar": lambda query: index.similar(len(query) * 131 % len(index)),
     }
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import Sequence
 
 from ..search.spelling import LONG_PART, splits_of
@@ -104,11 +104,17 @@ def _parts_of(scope: WordScope, word: str) -> list[str]:
     found: dict[int, list[str]] = {0: []}  # the words that make it up, as far as each place
     for end in range(2, len(word) + 1):
         for start in [start for start in found if 2 <= end - start < len(word)]:
-            if scope.starts_a_word(word[start:end]):
+            if _starts_a_word(scope, word[start:end]):
                 found[end] = [*found[start], word[start:end]]
                 break
     whole = [found.get(size, []) for size in (len(korean.stem(word)), len(word))]
     return next((parts for parts in whole if len(parts) > 1), [])
+
+
+def _starts_a_word(scope: WordScope, start: str) -> bool:
+    """The particle of API에는 is listed as a word, but it is none."""
+    words = listed(scope, start, start) if scope.is_listed(start) else {}
+    return any(map(scope.is_written, filterfalse(korean.may_start_suffix, words)))
 
 
 def _loosely_split(scope: WordScope, word: str) -> list[str]:

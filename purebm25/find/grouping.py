@@ -13,11 +13,18 @@ from ..engine.ranker import Ranked
 from ..search import values
 from .ranking import Order
 
+TEXT = object()  # in place of a key
+
 
 class OnePer(Order):
-    def __init__(self, parent: Order, groups_of: Callable[[Snapshot], list[Any]]) -> None:
+    def __init__(self, parent: Order, key: Any) -> None:
         super().__init__(parent)
-        self._groups = partial(groups_of, parent.ranking.snapshot)
+        self._key = key
+
+    def _groups(self) -> list[Any]:
+        """Each document's group, or None if it stands for itself."""
+        snapshot = self.ranking.snapshot
+        return _by_text(snapshot) if self._key is TEXT else by_key(self._key, snapshot)
 
     def size(self) -> int:
         groups = list(compress(self._groups(), flags_of(self.parent.mask())))
@@ -44,12 +51,27 @@ class OnePer(Order):
         others = without(same, mask_of([doc], slots))
         return [hit[2] for hit in self.parent.within(others)] if others else []
 
+    def counted_for(self, key: Any) -> int:
+        """Where all the documents of a group agree, as a file's passages do, any will do."""
+        snapshot, groups = self.ranking.snapshot, self._groups()
+
+        def all_agree() -> bool:
+            pairs = {pair for pair in zip(groups, by_key(key, snapshot)) if pair[0] is not None}
+            return len(pairs) == len(dict(pairs))
+
+        if values.kept(snapshot, "agreement", (self._key, key), all_agree):
+            return self._one_of_each(docs_in(self.parent.mask()))
+        return self.mask()
+
     def _exact_mask(self) -> int:
-        groups, matches, slots = self._groups(), self.parent.mask(), self.ranking.snapshot.slots
-        docs = self.parent.docs(matches)[::-1]
-        firsts = dict(zip(map(groups.__getitem__, docs), docs))  # a later item wins
-        alone = [doc for doc in docs_in(matches) if groups[doc] is None] if None in firsts else []
-        return mask_of([*firsts.values(), *alone], slots)
+        return self._one_of_each(self.parent.docs(self.parent.mask())[::-1])
+
+    def _one_of_each(self, docs: list[int]) -> int:
+        """The last of each group."""
+        groups = self._groups()
+        lasts = dict(zip(map(groups.__getitem__, docs), docs))
+        alone = [doc for doc in docs if groups[doc] is None] if None in lasts else []
+        return mask_of([*lasts.values(), *alone], self.ranking.snapshot.slots)
 
 
 def by_key(key: Any, snapshot: Snapshot) -> list[Any]:
@@ -63,7 +85,7 @@ def by_key(key: Any, snapshot: Snapshot) -> list[Any]:
     return _of_each_segment(snapshot, "per", key, groups_of)
 
 
-def by_text(snapshot: Snapshot) -> list[Any]:
+def _by_text(snapshot: Snapshot) -> list[Any]:
     from hashlib import blake2b
 
     def digest(text: str) -> bytes:

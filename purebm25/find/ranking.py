@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from heapq import merge
 from itertools import islice
-from typing import Iterator, NamedTuple
+from typing import Any, Iterator, NamedTuple
 
 from ..corpus.snapshot import Snapshot
 from ..engine.masks import docs_in, flags_of, mask_of, size_of, without
@@ -54,6 +54,10 @@ class Order:
         if self._mask is None:
             self._mask = self._exact_mask()
         return self._mask
+
+    def counted_for(self, key: Any) -> int:
+        """A mask whose documents have the same values of this key as those of `mask()`."""
+        return self.mask()
 
     def size(self) -> int:
         return size_of(self.mask())

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Iterator, Sequence, overload
 
@@ -73,7 +72,7 @@ class Results(Sequence[Hit]):
         """How many of all the matches have each value of a metadata key, commonest first."""
         from .ordering import facets
 
-        return facets(self._snapshot, self._order.mask(), key)
+        return facets(self._snapshot, self._order.counted_for(key), key)
 
     def sorted_by(self, key: Any, reverse: bool = False) -> Results:
         """Equal values stay in order of relevance, and documents without the key come last."""
@@ -96,15 +95,15 @@ class Results(Sequence[Hit]):
 
     def one_per(self, key: Any) -> Results:
         """The first hit with each value of a metadata key, and every hit that lacks the key."""
-        from .grouping import OnePer, by_key
+        from .grouping import OnePer
 
-        return Results(OnePer(self._order, partial(by_key, key)), self._folding)
+        return Results(OnePer(self._order, key), self._folding)
 
     def distinct(self) -> Results:
         """The first hit with each text."""
-        from .grouping import OnePer, by_text
+        from .grouping import TEXT, OnePer
 
-        order = OnePer(self._order, by_text)
+        order = OnePer(self._order, TEXT)
         return Results(order, self._folding or order)
 
     def copies(self, hit: Hit | Id) -> list[dict[str, Any]]:

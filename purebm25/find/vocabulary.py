@@ -55,7 +55,7 @@ def visible(scope: Scope, counts: dict[str, int]) -> dict[str, int]:
     """Listed counts, as an index of the scope's documents alone would have them."""
     if scope.only is None or not counts:
         return live(scope, counts)
-    needed = [scope.sure_terms(word) for word in counts]
+    needed = list(map(scope.terms_of, counts))
     mask = scope.holders({terms[-1] for terms in needed}) if all(needed) else scope.snapshot.live()
     found = written_in(scope, scope.only.among(mask))
     return {word: found[word] for word in counts if word in found}

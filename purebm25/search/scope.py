@@ -96,22 +96,11 @@ class Scope:
         count = sum([lexicon.count(word) for lexicon in self.lexicons])
         if not count or (self.only is None and count > self._stale()):
             return count > 0
-        terms = self.sure_terms(word)
-        return self.has_text(terms, lambda text: word in words_around(word, text))
+        return self.has_text(self.terms_of(word), lambda text: word in words_around(word, text))
 
     def is_listed(self, start: str) -> bool:
         """Whether any word starts so, in a hidden or removed document too. It only rules out."""
         return any(lexicon.has_start(start) for lexicon in self.lexicons)
-
-    def starts_a_word(self, start: str) -> bool:
-        if not self.is_listed(start):
-            return False
-        if self.only is None and not self._stale():
-            return True
-        terms = self.sure_terms(start) if "가" <= start[0] <= "힣" else []
-        return self.has_text(
-            terms, lambda text: any(word.startswith(start) for word in words_around(start, text))
-        )
 
     def sure_terms(self, word: str) -> list[str]:
         """Terms of each document in which this word is written; or, in Korean, a word starts so."""
@@ -122,6 +111,13 @@ class Scope:
         if "가" <= word[0] <= "힣":  # the particle of API를 leaves no term
             return [] if korean.may_start_suffix(word) else [word[0], *korean.sure_pairs(word)[:1]]
         return list(self.tokenizer.word_terms(word)[:1]) if word.isalpha() and word[1:] else []
+
+    def terms_of(self, word: str) -> list[str]:
+        """As `sure_terms`, with the rarest last. A whole Korean word has more than its start."""
+        terms = self.sure_terms(word)
+        if terms and "가" <= word[0] <= "힣":
+            terms += [term for term in self.tokenizer(word) if term[-1] != "="]
+        return sorted(set(terms), key=self.ranker.df, reverse=True)[-2:]
 
     def _stale(self) -> int:
         """How many removed documents the lexicons still count."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import islice, product
+from itertools import filterfalse, islice, product
 from typing import Iterator, NamedTuple, Sequence
 
 from ..text import english, korean, languages
@@ -53,7 +53,8 @@ def noun_in(scope: Scope, word: str) -> str:
     """
     noun = korean.possible_noun(word)
     if noun and scope.is_listed(noun):
-        return noun if any(map(scope.is_written, korean.with_particles(noun))) else ""
+        inflected = filterfalse(korean.may_start_suffix, korean.with_particles(noun))
+        return noun if any(map(scope.is_written, inflected)) else ""
     return ""
 
 

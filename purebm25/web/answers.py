@@ -40,8 +40,7 @@ def search(served: Served, given: Given) -> dict[str, Any]:
 def counts(served: Served, given: Given) -> dict[str, Any]:
     """The total, and how many files each choice of a folder or a type would leave."""
     found, catalog = _found(served, given), catalog_of(served)
-    dated = found.where(_since(given))
-    names = catalog.names.intersection([*dated.facets("path"), *dated.facets("path_")])
+    names = catalog.names_among(found.where(_since(given)))
     folder, kind = given.get("folder", ""), given.get("type", "")
     of_kind = names.intersection(catalog.names_in("", kind)) if kind else names
     in_folder = names.intersection(catalog.names_in(folder, "")) if folder else names

@@ -5,10 +5,14 @@ from __future__ import annotations
 import os
 import posixpath
 import stat
+from itertools import compress
 from typing import IO, Any, NamedTuple
 
 from ..corpus.documents import READ, Id
 from ..corpus.snapshot import Snapshot
+from ..engine.masks import flags_of
+from ..find.grouping import by_key
+from ..find.results import Results
 from ..platforms import long_path
 from ..readers.formats import REVISION
 from ..readers.source import extension
@@ -48,6 +52,12 @@ class Catalog:
         """Of the files within this folder and with this extension. Either may be empty."""
         start = folder and folder.rstrip("/") + "/"
         return [n for n in self.names if n.startswith(start) and kind in ("", kind_of(n))]
+
+    def names_among(self, results: Results) -> set[str]:
+        """Of the files that have a match."""
+        flags = flags_of(results._order.mask())
+        paths = (compress(by_key(key, self._snapshot), flags) for key in ("path", "path_"))
+        return self.names.intersection(set().union(*paths))
 
     def offers(self, name: str, doc_id: Id) -> bool:
         """Whether this passage is from that file, and the file may be downloaded."""

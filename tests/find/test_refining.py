@@ -71,6 +71,8 @@ class RefiningTest(Case):
                     self.assertEqual(list(results), hits, chain)
                     teams = [hit.metadata["team"] for hit in hits if "team" in hit.metadata]
                     self.assertEqual(results.facets("team"), {t: teams.count(t) for t in teams})
+                    views = [hit.metadata["views"] for hit in hits if "views" in hit.metadata]
+                    self.assertEqual(results.facets("views"), {v: views.count(v) for v in views})
 
     def test_copies(self):
         index, _ = sample(Random(1))
