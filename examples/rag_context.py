@@ -9,8 +9,9 @@ pieces = read_documents(Path(__file__).with_name("handbook.jsonl"), size=300, ov
 index = Index(pieces, tokenizer=Tokenizer(synonyms={"주담대": "주택담보대출"}))
 
 for question in ("주담대 이자도 지원되나요?", "구내식당 점심 메뉴는 어디서 신청하나요?"):
-    # A hit must hold half of the question's words, by rarity. docs/quality.md measures this cut.
-    results = index.find(question, match=0.5, where={"team": ["재무", "인사"]})
+    # A hit must hold half of the question's words, by rarity, or less of a long question's.
+    share = min(0.5, 5 / len(question.split()))
+    results = index.find(question, match=share, where={"team": ["재무", "인사"]})
     if not results:
         print(f"No good answer to {question}")
         continue

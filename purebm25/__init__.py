@@ -13,7 +13,7 @@ from .text.tokenizer import Tokenizer
 if TYPE_CHECKING:
     from .find.results import Results
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Hit",
     "Index",

@@ -9,12 +9,13 @@ import io
 import os
 import sys
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import NoReturn, Sequence
 
 from .. import __version__
 from ..platforms import WINDOWS
-from .terminal import notice
+from .terminal import columns, notice
 
 # Each command's module and summary. Only the one that is run gets imported.
 COMMANDS = {
@@ -62,7 +63,10 @@ def run() -> NoReturn:
     """The entry point. It exits by itself, because zipapp ignores a returned status."""
     if hasattr(gc, "set_threshold"):  # PyPy has none
         gc.set_threshold(100_000)  # an index is millions of objects and hardly any garbage
-    sys.exit(main())
+    status = main()
+    if hasattr(gc, "freeze"):
+        gc.freeze()  # or Python would look through them all once more as it exits
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -106,7 +110,8 @@ def _run(argv: list[str]) -> int:
     parser = Parser(
         prog=f"purebm25 {name}",
         description=summary[0].upper() + summary[1:] + ".",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # Without a width, argparse would load shutil and three compressors to find one.
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=columns() or 100),
         allow_abbrev=False,
     )
     commands = import_module(f".{module}", __package__)

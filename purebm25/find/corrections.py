@@ -6,6 +6,8 @@ import re
 from itertools import filterfalse, islice
 from typing import Sequence
 
+from ..engine.masks import size_of
+from ..search.matcher import Matcher
 from ..search.spelling import LONG_PART, splits_of
 from ..text import hangul, korean
 from ..text.characters import normalize
@@ -85,7 +87,8 @@ def _by_slip(scope: WordScope, word: str, known: Sequence[Word]) -> list[str]:
         return meant or _loosely_split(scope, word)
 
     def frequency(start: str) -> int:
-        return sum(visible(scope, listed(scope, start, start)).values())
+        holders = scope.fitting(list(zip(scope.tokenizer(start))))
+        return size_of(scope.narrowed(Matcher(holders)).all())
 
     near = korean.stem(meant[0]) if meant else ""
     return meant if near and frequency(near) > min(map(frequency, parts)) else []

@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 from typing import Callable, Iterator, Mapping
 
 from ..corpus.lexicon import count_words, summed
-from ..engine.masks import docs_in
+from ..engine.masks import docs_in, size_of
 from ..search.scope import Scope
 from ..search.spelling import noun_in
 from ..text import hangul, korean
@@ -57,7 +57,11 @@ def visible(scope: Scope, counts: dict[str, int]) -> dict[str, int]:
         return live(scope, counts)
     needed = list(map(scope.terms_of, counts))
     mask = scope.holders({terms[-1] for terms in needed}) if all(needed) else scope.snapshot.live()
-    found = written_in(scope, scope.only.among(mask))
+    allowed = scope.only.among(mask)
+    if 2 * size_of(allowed) > size_of(mask):  # the hidden ones are fewer to read
+        hidden = written_in(scope, mask ^ allowed)
+        return {w: n - hidden[w] for w, n in live(scope, counts).items() if n > hidden[w]}
+    found = written_in(scope, allowed)
     return {word: found[word] for word in counts if word in found}
 
 

@@ -95,3 +95,10 @@ def _untagged(value: dict[str, Any]) -> Any:
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_tagged)
+
+
+def to_strings(data: bytes) -> list[str]:
+    """From a JSON array. Raises `TypeError` if it has anything else."""
+    strings = list(to_json(data))
+    "".join(strings)
+    return strings

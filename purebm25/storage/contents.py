@@ -10,7 +10,16 @@ from ..corpus.records import Blanked, Records
 from ..corpus.segment import Contents
 from ..engine.inverted import Dictionary, Inverted
 from . import container
-from .codec import check_storable, from_json, from_numbers, from_text, to_json, to_numbers, to_text
+from .codec import (
+    check_storable,
+    from_json,
+    from_numbers,
+    from_text,
+    to_json,
+    to_numbers,
+    to_strings,
+    to_text,
+)
 from .container import Bundle, Content
 from .dictionary import SavedDictionary, term_sections
 from .tables import Column, Edited, Table, table
@@ -45,7 +54,7 @@ def pack_contents(contents: Contents) -> Bundle:
 def read_contents(sections: Mapping[str, Any], bundle: Bundle, file: str) -> Contents:
     """Here and below, some error of `blaming` is raised wherever the parts do not fit together."""
     rows, counts = [Column(Table(sections, n, file), _row_items) for n in ("words", "word counts")]
-    firsts = [word + "" for word in to_json(sections["first words"][:])]
+    firsts = to_strings(sections["first words"][:])
     inverted = read_inverted(sections, file)
     records = read_records(sections, sections["origins"][:], file)
     if not len(firsts) == len(rows) == len(counts) or records.size != inverted.slots:

@@ -9,7 +9,7 @@ from typing import Any, Mapping
 
 from ..engine.inverted import Dictionary
 from ..errors import blaming, damaged
-from .codec import from_json, from_text, from_texts, to_json, to_texts
+from .codec import from_json, from_text, from_texts, to_strings, to_texts
 from .container import Content
 from .tables import Table, table
 
@@ -34,7 +34,7 @@ class SavedDictionary(Dictionary):
 
     def __init__(self, sections: Mapping[str, Any], file: str) -> None:
         terms, postings = Table(sections, "terms", file), Table(sections, "postings", file)
-        firsts = [term + "" for term in to_json(sections["first terms"][:])]
+        firsts = to_strings(sections["first terms"][:])
 
         def get(term: str) -> bytes | None:
             number = bisect_right(firsts, term) - 1
