@@ -261,7 +261,7 @@ class Index:
             settings = settings._replace(scoring=scoring)
         if stop_words is not None or synonyms is not None:
             settings = settings._replace(tokenizer=settings.tokenizer.adapted(stop_words, synonyms))
-        return self._copy(now if settings is now.settings else now.but(settings=settings))
+        return self._copy(now if settings is now.settings else now.replaced(settings=settings))
 
     __copy__ = with_params
 
@@ -305,7 +305,7 @@ class Index:
                 raise ValueError(f"a transaction on {path} is open already; edit its draft")
             self.refresh()
             old = self._saved("transaction")
-            draft = self._copy(old.but())
+            draft = self._copy(old.replaced())
             yield draft
             self._saved("transaction")
             new = draft._versions.current()
@@ -403,7 +403,7 @@ class Index:
 
     @sources.setter
     def sources(self, text: str) -> None:
-        self._versions.change(lambda now: now.but(sources=partial(str, text)))
+        self._versions.change(lambda now: now.replaced(sources=partial(str, text)))
 
     def lengths(self) -> dict[Id, int]:
         """Each document's length in terms."""

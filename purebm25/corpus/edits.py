@@ -47,14 +47,14 @@ def put(old: Snapshot, batches: Sequence[Batch], replace: bool) -> tuple[Snapsho
         segments.append(Segment.of(contents, ranks, records.texts.count(None)))
         ids += records.ids
     counters = old.counters._replace(next_rank=next_rank, next_id=next_id)
-    return old.but(segments=settled(segments, old.settings), counters=counters), ids
+    return old.replaced(segments=settled(segments, old.settings), counters=counters), ids
 
 
 def append(old: Snapshot, contents: Contents) -> Snapshot:
     """With these documents last. They must have text, and ids that the index lacks."""
     ranks = range(old.counters.next_rank, old.counters.next_rank + contents.records.size)
     segments = settled([*old.segments, Segment.of(contents, ranks, 0)], old.settings)
-    return old.but(segments=segments, counters=old.counters._replace(next_rank=ranks.stop))
+    return old.replaced(segments=segments, counters=old.counters._replace(next_rank=ranks.stop))
 
 
 def relabel(old: Snapshot, documents: Sequence[Document]) -> Snapshot:
@@ -71,7 +71,7 @@ def relabel(old: Snapshot, documents: Sequence[Document]) -> Snapshot:
             rows[doc] = _edited(changes[old.firsts[at] + doc], rows[doc].origin)
         contents = Contents(contents.inverted, Records.of(rows), contents.lexicon)
         segments[at] = segments[at]._replace(contents=contents)
-    return old.but(segments=segments) if documents else old
+    return old.replaced(segments=segments) if documents else old
 
 
 def remove(old: Snapshot, ids: Sequence[Id]) -> Snapshot:
@@ -84,7 +84,7 @@ def remove(old: Snapshot, ids: Sequence[Id]) -> Snapshot:
     if len(ahead) > MAX_RETIRED:
         next_id, ahead = max(ahead) + 1, []
     counters = old.counters._replace(next_id=next_id, retired=frozenset(ahead))
-    return old.but(segments=segments, counters=counters)
+    return old.replaced(segments=segments, counters=counters)
 
 
 def reorder(old: Snapshot, ids: Sequence[Id]) -> Snapshot:
@@ -98,7 +98,7 @@ def reorder(old: Snapshot, ids: Sequence[Id]) -> Snapshot:
         segment._replace(ranks=ranks[first : first + segment.slots])
         for first, segment in zip(old.firsts, old.segments)
     ]
-    return old.but(segments=segments, counters=old.counters._replace(next_rank=len(order)))
+    return old.replaced(segments=segments, counters=old.counters._replace(next_rank=len(order)))
 
 
 def _without(old: Snapshot, docs: Iterable[int]) -> list[Segment]:

@@ -55,7 +55,7 @@ def with_tokenizer(
     settings = snapshot.settings._replace(tokenizer=tokenizer, tokenizer_named=named)
     if is_stale and snapshot.size > snapshot.token_lists:
         return reindexed(snapshot, settings), True
-    return snapshot.but(settings=settings), False
+    return snapshot.replaced(settings=settings), False
 
 
 def reindexed(old: Snapshot, settings: Settings, processes: int = 1) -> Snapshot:
@@ -68,7 +68,7 @@ def reindexed(old: Snapshot, settings: Settings, processes: int = 1) -> Snapshot
     ]
     new = edits.put(old, index_documents(documents, settings, processes), replace=True)[0]
     segments = [segment.purged(old.settings) for segment in new.segments]
-    return new.but(settings=settings, segments=segments, lanes=())
+    return new.replaced(settings=settings, segments=segments, lanes=())
 
 
 def _samples(snapshot: Snapshot) -> list[str]:

@@ -63,7 +63,7 @@ class Snapshot:
         sources = self.sources and partial(str, self.sources())
         return Snapshot, (self.settings, segments, self.counters, sources, self.heads)
 
-    def but(self, **changes: Any) -> Snapshot:
+    def replaced(self, **changes: Any) -> Snapshot:
         """The next state, which keeps what it can of this one's caches."""
         names = "settings", "segments", "counters", "sources", "heads"
         lanes = [run.lanes for run in self._ranker.runs] if self._ranker else self._lanes

@@ -24,12 +24,12 @@ from __future__ import annotations
 
 from math import inf, sqrt
 from struct import pack
-from typing import Collection, Iterable, Iterator, List, Sequence
+from typing import Collection, Iterable, Iterator, Sequence
 
 from . import postings
 from .grades import GRADES
 from .inverted import Joined
-from .masks import among, docs_in, nonzero
+from .masks import among, docs_in, nonzero, without
 from .scoring import Scoring
 from .terms import Term, TermCache, from_keys, scatter, to_keys
 
@@ -45,12 +45,19 @@ MARGIN = 1 + 1e-9  # covers float rounding in the scores that the bounds are com
 CACHE_BASE = 3_000_000  # bytes
 CACHE_PER_BYTE = 2  # of postings
 
-Bar = List[float]  # one number, the score to beat
-
 _BYTES = bytes(range(256))
 _DOWN = _BYTES[::-1]
 _HALVED = bytes((level + 1) // 2 for level in range(256))
 _ROUND_UP = int.from_bytes(b"\xff\xff\xff\0" * 256, "little")
+
+
+class Bar:
+    """The score to beat. The ranker raises it while documents are being offered."""
+
+    __slots__ = ("score",)
+
+    def __init__(self, score: float) -> None:
+        self.score = score
 
 
 class Scale:
@@ -149,10 +156,7 @@ class Lanes:
     def offers(
         self, terms: Sequence[Term], helpers: Collection[str], bar: Bar, k: int, mask: int | None
     ) -> Iterable[int]:
-        """Each document that holds a term other than a helper and may score `bar[0]`, once.
-
-        The caller raises `bar[0]` as it goes.
-        """
+        """Each document that holds a term other than a helper and may score `bar`, once."""
         needed = [term for term in terms if term.token not in helpers] if helpers else terms
         room = 3 * k + self.slots // 200  # lanes do not pay for fewer postings than this
         for term in needed:
@@ -166,7 +170,7 @@ class Lanes:
         if not terms[-1].keys and sum([inf if t.keys else t.top for t in terms]) < FEW_LEVELS:
             terms, zoom = self._magnified([term for term in terms if term.column])
         offers = self._descending(terms, bar, mask, zoom)
-        return offers if is_all_needed else _holding(needed, offers)
+        return offers if is_all_needed else _with_any(needed, offers)
 
     def _magnified(self, terms: Sequence[Term]) -> tuple[list[Term], float]:
         """Weak terms alone have too few levels to go by, so all get those of a higher weight."""
@@ -197,24 +201,25 @@ class Lanes:
         while ceiling > 1:
             band = lanes.translate(None, _BYTES[:floor] + _BYTES[ceiling:])
             for level in _DOWN.translate(None, _BYTES.translate(None, band)):  # a counting sort
-                if level * unit + slack < bar[0] and level < 255:
+                if level * unit + slack < bar.score and level < 255:
                     return
                 doc = find(level)
                 while doc >= 0:
                     yield doc
                     doc = find(level, doc + 1)
-            if (floor - 1) * unit + slack < bar[0]:
+            if (floor - 1) * unit + slack < bar.score:
                 return
             if ceiling == 256 and len(terms) > 1:
                 self.guess = max(self.guess * 0.85, self.scale.unit)
-            reach = int((bar[0] - slack) / unit) if bar[0] > slack else floor // 2
+            reach = int((bar.score - slack) / unit) if bar.score > slack else floor // 2
             floor, ceiling = max(1, min(reach, floor - 1)), floor
 
         weak = 0  # what is left holds weak terms alone
         for term in terms:
             if term.column and not term.lanes:
                 weak |= nonzero(self._grades(term))
-        yield from docs_in(weak & ~nonzero(lanes) & (-1 if mask is None else mask))
+        left = without(weak, nonzero(lanes))
+        yield from docs_in(left if mask is None else left & mask)
 
     def _grades(self, term: Term) -> bytes:
         data = self.inverted.get(term.token)
@@ -284,7 +289,7 @@ class Lanes:
         return (a | b) - (halved ^ halved & self.high_bits)
 
 
-def _holding(needed: Sequence[Term], docs: Iterable[int]) -> Iterator[int]:
+def _with_any(needed: Sequence[Term], docs: Iterable[int]) -> Iterator[int]:
     for doc in docs:
         key = chr(doc)
         for term in needed:

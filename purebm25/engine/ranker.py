@@ -136,7 +136,7 @@ class Ranker:
             allowed = mask if mask is None or not run.first else mask >> 8 * run.first
             if k * 4 <= run.lanes.slots and len(tokens) <= LANES_TERMS:
                 terms, dense, sparse = self._plan(run.lanes, tokens)
-                bar = [best[0][0] if len(best) == k else -inf]
+                bar = Bar(best[0][0] if len(best) == k else -inf)
                 docs = run.lanes.offers(terms, helpers, bar, k, allowed)
                 if run.dead:
                     docs = filterfalse(run.dead.__contains__, docs)
@@ -274,10 +274,10 @@ class Ranker:
                 room -= 1
                 if not room:
                     best.sort()  # which makes it a heap
-                    bar[0] = best[0][0]
-            elif score >= bar[0]:
+                    bar.score = best[0][0]
+            elif score >= bar.score:
                 heappushpop(best, (score, -ranks[doc], first + doc))
-                bar[0] = best[0][0]
+                bar.score = best[0][0]
 
     def _score_all(self, run: Run, tokens: Sequence[str]) -> list[float]:
         inverted, parts = run.lanes.inverted, run.parts

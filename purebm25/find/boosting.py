@@ -26,7 +26,11 @@ class Boosted(Order):
         if not (isfinite(weight) and float(weight) >= -1):
             raise ValueError(f"weight must be -1 or more, not {weight}")
         super().__init__(parent)
-        self.scored, self._key, self._weight = self, key, float(weight)
+        self._key, self._weight = key, float(weight)
+
+    @property
+    def scored(self) -> Order:
+        return self
 
     def size(self) -> int:
         return self.parent.size()

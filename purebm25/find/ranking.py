@@ -24,8 +24,15 @@ class Order:
 
     def __init__(self, parent: Order) -> None:
         self.parent = parent
-        self.ranking: Ranking = parent.ranking
-        self.scored: Order = parent.scored  # the order that gave the scores, and goes by them
+
+    @property
+    def ranking(self) -> Ranking:
+        return self.parent.ranking
+
+    @property
+    def scored(self) -> Order:
+        """The order that gave the scores, and goes by them."""
+        return self.parent.scored
 
     def within(self, mask: int) -> Iterator[Ranked]:
         """Those that are in `mask`, in order."""
@@ -85,11 +92,18 @@ class Ranking(Order):
         self, snapshot: Snapshot, query: Query, matcher: Matcher, depth: int = DEPTH
     ) -> None:
         """`depth` hits are read by the second stage."""
-        self.ranking = self.scored = self.parent = self
         self.snapshot, self.query, self._matcher = snapshot, query, matcher
         self._terms = [*query.terms, *query.guesses]
         self._depth = depth if self._terms else 0
         self._head: dict[int, Reread] | None = None
+
+    @property
+    def ranking(self) -> Ranking:
+        return self
+
+    @property
+    def scored(self) -> Order:
+        return self
 
     def head(self) -> dict[int, Reread]:
         """The hits that the second stage has read, in their new order."""

@@ -32,13 +32,11 @@ _STATEMENTS = frozenset(
     """if else elif for foreach while do switch try catch return import using with case when var
     const""".split()
 )
-_CONTINUES = re.compile(
-    r"\s*(?:[)\]{]|where\b|(?:public|private|protected):)"
-)  # at the opening's depth
+# A line that goes on with a definition, though it is not indented.
+_CONTINUES = re.compile(r"\s*(?:[)\]{]|where\b|(?:public|private|protected):)")
 _CLOSES = re.compile(r"\s*(?:\}|end\b)")
-_ABOVE = re.compile(
-    r"\s*(?:@|#(?!include|define|end|if)|//|/\*|\*|--|\[|template\b)"
-)  # comments, annotations
+# The comments and annotations that belong to what follows.
+_ABOVE = re.compile(r"\s*(?:@|#(?!include|define|end|if)|//|/\*|\*|--|\[|template\b)")
 
 
 class _Definition(NamedTuple):

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import json
 from itertools import chain, islice
-from typing import Any, Iterable, Iterator
+from typing import Any, Iterable, Iterator, Tuple
 
 from ..corpus.metadata import is_flat
 from .columns import ID_NAMES, TEXT_NAMES, TITLE_NAMES, find, simplify
 
+Keys = Tuple[str, ...]  # that lead to a value
+
 MAX_DEPTH = 90  # of a record's values
 _HOLDERS = "data items records results result documents docs rows entries list hits value".split()
-_ASIDES = (
-    "abstract",
-    "description",
-    "설명",
-)  # which may describe a whole file, and not be its text
+_ASIDES = ("abstract", "description", "설명")  # which may describe a file, and not be its text
 _STRONG = [name for name in (*TEXT_NAMES, "paragraphs") if name not in _ASIDES]
 
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # NaN marks a missing value
@@ -91,21 +89,11 @@ def _items(path: str, value: Any) -> list[Any]:
     """The records of an array, of an object that wraps one or maps ids to them, or a lone one."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
-    kinds, own = set(map(type, value.values())), _text_key(value)
+    kinds = set(map(type, value.values()))
     is_keyed = kinds == {dict} and not find(value, _HOLDERS)
     if not (is_keyed and all(map(_text_key, value.values()))):
         arrays = dict(_arrays(value, ()))
-        holders = [keys for keys in arrays if simplify(keys[-1]) in _HOLDERS]
-        objects = [keys for keys in arrays if isinstance(arrays[keys][0], dict)]
-        texts = [keys for keys in objects if find(arrays[keys][0], [*TEXT_NAMES, "paragraphs"])]
-        is_titled = find(value, [*ID_NAMES, *TITLE_NAMES]) is not None
-        if own and simplify(own) not in _ASIDES:
-            meant = [keys for keys in texts if keys in holders]
-        else:
-            # Links and the like have descriptions too, so those count for less than a name.
-            strong = [k for k in texts if k in holders or find(arrays[k][0], _STRONG)]
-            strong += [keys for keys in holders if keys in objects and keys not in strong]
-            meant = strong or texts or holders or ([] if own or is_titled or is_keyed else objects)
+        meant = _arrays_of_records(value, arrays, is_keyed)
         if len(meant) > 1:
             names = " or ".join(repr(".".join(keys)) for keys in meant[:5])
             raise ValueError(f"{path}: the records could be {names}; keep one array in the file")
@@ -113,16 +101,38 @@ def _items(path: str, value: Any) -> list[Any]:
             return list(arrays[meant[0]])
     if kinds == {dict}:
         return [{"id": key, **item} for key, item in value.items()]
-    if kinds == {str} and not own and find(value, [*ID_NAMES, *TITLE_NAMES]) is None:
+    if kinds == {str} and not _is_a_record(value):
         return [{"id": key, "text": text} for key, text in value.items()]
     return [value]
+
+
+def _arrays_of_records(
+    value: dict[str, Any], arrays: dict[Keys, Any], is_keyed: bool
+) -> list[Keys]:
+    """Those that the strongest evidence there is points to."""
+    of_objects = [keys for keys in arrays if isinstance(arrays[keys][0], dict)]
+    with_text = [keys for keys in of_objects if find(arrays[keys][0], [*TEXT_NAMES, "paragraphs"])]
+    well_named = [keys for keys in arrays if simplify(keys[-1]) in _HOLDERS]
+    own_text = _text_key(value)
+    if own_text and simplify(own_text) not in _ASIDES:  # it may be a record itself
+        return [keys for keys in with_text if keys in well_named]
+    # Links and the like have descriptions too, so those count for less than a name.
+    likely = [keys for keys in of_objects if keys in well_named or find(arrays[keys][0], _STRONG)]
+    for candidates in (likely, with_text, well_named):
+        if candidates:
+            return candidates
+    return [] if is_keyed or _is_a_record(value) else of_objects
+
+
+def _is_a_record(value: dict[str, Any]) -> bool:
+    return bool(_text_key(value)) or find(value, [*ID_NAMES, *TITLE_NAMES]) is not None
 
 
 def _text_key(value: dict[str, Any]) -> str | None:
     return find([key for key in value if isinstance(value[key], str)], TEXT_NAMES)
 
 
-def _arrays(value: dict[str, Any], keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+def _arrays(value: dict[str, Any], keys: Keys) -> Iterator[tuple[Keys, Any]]:
     """Each array of objects or strings, with the keys that lead to it."""
     for key, item in value.items():
         if isinstance(item, list) and item and isinstance(item[0], (dict, str)):

@@ -18,9 +18,8 @@ _UNDERLINE = re.compile(r" {0,3}(=+|-+)")
 _RULE = re.compile(r" {0,3}([-*_])(?:[ \t]*\1){2,}")
 _ITEM = r"(?:[-*+]|\d{1,9}[.)])[ \t]{1,4}"
 _LIST_ITEM = re.compile(f" {{0,3}}{_ITEM}")
-_NO_PARAGRAPH = re.compile(
-    rf" {{0,3}}(?:{_ITEM}|>|\||```|~~~)"
-)  # so no underline makes it a heading
+# No underline makes a heading of these.
+_NO_PARAGRAPH = re.compile(rf" {{0,3}}(?:{_ITEM}|>|\||```|~~~)")
 _FENCE = re.compile(f"( {{0,3}}(?:{_ITEM}){{0,9}})(`{{3,}}|~{{3,}}|(?i:<pre)\\b)(.*)")
 _COMMENT_OR_CODE = re.compile(r"<!--|(?<!`)(`{1,9})(?!`).{1,999}?(?<!`)\1(?!`)")
 # Emphasis on a part of a word, which a particle often follows: **출장**비
@@ -82,9 +81,8 @@ def _shown(lines: list[str], source: Source) -> Iterator[_Line]:
             was_in_comment = in_comment
             if in_comment or "<!--" in line:
                 line, in_comment = _uncommented(line, in_comment, at < last_end, source)
-            is_comment = (
-                was_in_comment and bool(line) and source.reading.hidden_text
-            )  # so no heading
+            # A comment that is read is still no heading.
+            is_comment = was_in_comment and bool(line) and source.reading.hidden_text
             yield _Line(
                 _IN_A_WORD.sub(r"\2\4", line) if "*" in line or "~" in line else line, is_comment
             )

@@ -72,7 +72,7 @@ def _read(
 
                 new, settings = older.decode(file.read_at, head, file.name, lazily)
         if old and before and before.settings == settings and not before.retokenized:
-            new = old.but(segments=new.segments, counters=new.counters, sources=new.sources)
+            new = old.replaced(segments=new.segments, counters=new.counters, sources=new.sources)
             retokenized = False
         else:
             new, retokenized = with_tokenizer(new, settings["tokenizer"], tokenizer, file.name)
@@ -85,4 +85,4 @@ def _read(
     parts = None if retokenized else parts
     saved = Saved(path, head, settings, parts, file if lazily else None, retokenized)
     heads = {**(old.heads if old else {}), path: head.to_bytes()} if path else {}
-    return new.but(heads=heads, saved=saved)
+    return new.replaced(heads=heads, saved=saved)

@@ -38,7 +38,7 @@ def decode(read: Read, head: Head, name: str, lazily: bool) -> tuple[Snapshot, A
     saved, inverted = to_json(sections["settings"][:]), read_inverted(sections, name)
     records = read_records(sections, _ORIGIN * inverted.slots, name)
     snapshot = _assemble(saved, inverted, records, to_numbers("I", sections["ranks"][:]))
-    return snapshot.but(sources=read_sources(sections, bundle, name)), saved
+    return snapshot.replaced(sources=read_sources(sections, bundle, name)), saved
 
 
 def _format_1(body: bytes, checksum: int, name: str) -> tuple[Snapshot, Any]:

@@ -41,7 +41,7 @@ def after_saving(old: Snapshot, new: Snapshot, now: Snapshot) -> Snapshot:
     is_backup = old.saved and old.saved.path and (not new.saved or new.saved.path != old.saved.path)
     if now is old and not is_backup:
         return new
-    return now.but(heads=new.heads, saved=now.saved)
+    return now.replaced(heads=new.heads, saved=now.saved)
 
 
 def save_to_stream(snapshot: Snapshot, stream: IO[bytes]) -> None:
@@ -97,14 +97,14 @@ def _append(path: str, old: Head, encoded: format3.Encoded) -> None:
 
 
 def _purged(snapshot: Snapshot) -> Snapshot:
-    return snapshot.but(segments=[s.purged(snapshot.settings) for s in snapshot.segments])
+    return snapshot.replaced(segments=[s.purged(snapshot.settings) for s in snapshot.segments])
 
 
 def _as_saved(
     snapshot: Snapshot, path: str, encoded: format3.Encoded, file: File | None
 ) -> Snapshot:
     saved = Saved(path, encoded.head, encoded.settings, encoded.parts, file)
-    return snapshot.but(heads={**snapshot.heads, path: encoded.head.to_bytes()}, saved=saved)
+    return snapshot.replaced(heads={**snapshot.heads, path: encoded.head.to_bytes()}, saved=saved)
 
 
 def _check_unchanged(path: str, *expected: bytes) -> None:

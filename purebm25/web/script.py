@@ -1,6 +1,7 @@
 """The page's script. The address holds the state, and documents' text only ever goes in as text."""
 
 _WORDS = r"""
+const PLACES = {sheet: "시트", slide: "슬라이드", section: "구역", line: "줄"};
 const WORDS = {
   en: {
     title: "Search documents", placeholder: "What are you looking for?",
@@ -13,6 +14,7 @@ const WORDS = {
     offline: "The search server cannot be reached. This page will keep trying.",
     refused: "This page needs its token. Open the link that you were given again.",
     behind: "The index may be behind its files: ",
+    place: place => place,
     total: n => n === "0" ? "Nothing was found" : n === "1" ? "1 result" : `${n} results`,
     copies: n => n === "1" ? "1 copy" : `${n} copies`,
     corrected: meant => `Showing results for ${meant}. `,
@@ -32,6 +34,8 @@ const WORDS = {
     offline: "검색 서버에 연결할 수 없습니다. 계속 다시 시도합니다.",
     refused: "토큰이 필요합니다. 받은 링크로 다시 들어오세요.",
     behind: "색인이 최신이 아닐 수 있습니다: ",
+    place: place => place.replace(/, page (\d+)/, ", $1쪽").replace(/, row (\d+)/, ", $1행")
+      .replace(/, (sheet|slide|section|line) /g, (_, word) => `, ${PLACES[word]} `),
     total: n => n === "0" ? "찾은 결과가 없습니다" : `결과 ${n}건`,
     copies: n => `같은 내용 ${n}건`,
     corrected: meant => `${meant} 검색 결과입니다. `,
@@ -109,7 +113,7 @@ function origin(tag, hit) {
   const day = isNaN(date) ? hit.modified : date.toLocaleDateString(language, {dateStyle: "medium"});
   const href = `api/file?${new URLSearchParams({name: hit.file})}`;
   return make(tag, {className: "origin"},
-    make("span", {}, hit.place || String(hit.id)),
+    make("span", {}, say.place(hit.place) || String(hit.id)),
     day && make("time", {dateTime: hit.modified}, day),
     hit.download && make("a", {href, download: ""}, say.download));
 }

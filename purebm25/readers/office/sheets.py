@@ -208,9 +208,8 @@ class _Cells:
                 self._filled[self._column] = text
         elif tag == "row" and self._filled:
             self.rows.append((self._number, self._filled))
-            self._archive.budget.spend(
-                self._copied // 8
-            )  # one long string may be in a million cells
+            # One long string may be in a million cells.
+            self._archive.budget.spend(self._copied // 8)
             self._copied = 0
         elif tag == "si":
             self.strings.append(_unescaped("".join(self._pieces)))

@@ -75,9 +75,8 @@ def _as_table(source: Source, sheet: Sheet, name: str, where: dict[str, str]) ->
     for record, (number, row) in zip(records, table):
         rest = [v for v in row.values() if v != record.get("title") and v not in record["text"]]
         for key in row.keys() & record.keys() - {"id", "text", "title"} if sheet.values else ():
-            record[key] = sheet.values.get(
-                (number, record[key]), record[key]
-            )  # to sort and filter by
+            # The bare value, to sort and filter by.
+            record[key] = sheet.values.get((number, record[key]), record[key])
         if rest and not reading.text_column:
             record[ALSO_SEARCHED] = "\n".join(rest)
     if not header.is_present:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from copy import copy
+from functools import lru_cache
 from math import atan2, degrees, hypot
 from typing import Any, Callable, NamedTuple, Sequence, Tuple
 
@@ -64,6 +64,11 @@ class _State:
     stretch = 1.0
     is_invisible = False
 
+    def copy(self) -> _State:
+        state = _State()
+        state.__dict__.update(self.__dict__)
+        return state
+
 
 class _Mark(NamedTuple):
     """Marked content that is still open."""
@@ -79,9 +84,10 @@ class Painter:
     def __init__(self, objects: Objects, catalog: Any) -> None:
         self._objects, self._catalog = objects, catalog
         self._fonts: dict[int, Font] = {}
+        self._strings_in = lru_cache(2000)(_strings_in)  # many files draw each glyph by itself
         self._forms: dict[int, bytes] = {}
         self._operators: dict[bytes, Callable[[bytes], None]] = {
-            b"q": lambda _: self._saved.append(copy(self._state)),
+            b"q": lambda _: self._saved.append(self._state.copy()),
             b"Q": self._restore,
             b"cm": self._transform,
             b"BT": lambda _: self._start_line(_IDENTITY),
@@ -114,10 +120,10 @@ class Painter:
         self._marks: list[_Mark] = []
         self._open_forms: list[int] = []
         self._start_line(_IDENTITY)
-        first = copy(self._state)
+        first = self._state.copy()
         self._run(b"\n".join(map(self._objects.content, self._objects.items(page.own, "Contents"))))
         for annotation in self._objects.items(page.own, "Annots"):
-            self._state = copy(first)
+            self._state = first.copy()
             self._annotate(annotation)
         return self._drawing
 
@@ -196,8 +202,8 @@ class Painter:
         angle = round(degrees(atan2(up / unit, across / unit))) % 360 if up or across < 0 else 0
         pieces = self._pieces(operands)
         if pieces:
-            ends = pieces[0][1], pieces[-1][2]
-            runs = self._runs_for([x + at * across for at in ends], [y + at * up for at in ends])
+            start, end = pieces[0][1], pieces[-1][2]
+            runs = self._runs_for(x + start * across, y + start * up, abs((end - start) * unit))
             for text, start, end in pieces:
                 runs.append(
                     Run(text, origin + start * unit, origin + end * unit, baseline, size, angle)
@@ -214,11 +220,9 @@ class Painter:
         shift = size / (1000 if state.font.is_vertical else -1000)
         gap *= state.font.scale
         pieces, text, start, end = [], "", at, at
-        for string, number in _SHOWN.findall(operands):
-            if number:
-                at += float(number) * shift
-                continue
-            for letters, width, is_space in map(glyph_of, codes_of(string_of(string))):
+        for string, adjustment in self._strings_in(operands):
+            at += adjustment * shift
+            for letters, width, is_space in map(glyph_of, codes_of(string)):
                 if not text:
                     start = at
                 elif abs(at - end) > gap:
@@ -230,11 +234,11 @@ class Painter:
         self._advance = at
         return [*pieces, (text, start, end)] if text else pieces
 
-    def _runs_for(self, xs: Sequence[float], ys: Sequence[float]) -> list[Run]:
-        """The list for text that reaches between these points."""
+    def _runs_for(self, x: float, y: float, reach: float) -> list[Run]:
+        """The list for text that starts at this point, and is this long."""
         left, bottom, right, top = self._page.box
-        is_outside = max(xs) < left or min(xs) > right or max(ys) < bottom - 9 or min(ys) > top + 9
-        if self._is_hidden or is_outside:
+        is_on_page = left - reach < x < right + reach and bottom - reach < y < top + reach
+        if self._is_hidden or not is_on_page:
             return self._drawing.hidden
         return self._drawing.invisible if self._state.is_invisible else self._drawing.runs
 
@@ -246,8 +250,8 @@ class Painter:
             properties = parse(operands, max(0, operands.find(b"<<")))[0]
         elif b"<<" not in operands:
             properties = self._resource("Properties", operands)
-        actual = self._objects.get(properties, "ActualText")
-        text = None if actual is None else text_of(actual)
+        actual = properties and self._objects.get(properties, "ActualText")
+        text = text_of(actual) if isinstance(actual, bytes) else None
         self._marks.append(_Mark(self._is_hidden, text, len(self._drawing.runs)))
         if b"/OC" in operands and is_switched_off(self._objects, self._catalog, properties):
             self._is_hidden = True
@@ -275,7 +279,7 @@ class Painter:
             self._forms[id(form)] = data if re.search(b"BT|BI|Do", data) else b""
         objects.budget.spend(100 + len(self._forms[id(form)]))  # forms may draw each other often
         outer = self._state, self._saved, self._marks, self._resources, self._is_hidden
-        self._state, self._saved, self._marks = copy(self._state), [], []
+        self._state, self._saved, self._marks = self._state.copy(), [], []
         self._state.matrix = _times(_matrix(objects.items(form, "Matrix")), self._state.matrix)
         self._resources = objects.get(form, "Resources") or self._resources
         self._is_hidden |= is_switched_off(objects, self._catalog, objects.get(form, "OC"))
@@ -307,9 +311,18 @@ class Painter:
             self._drawing.comments.append(text)
 
 
+def _strings_in(operands: bytes) -> list[tuple[bytes, float]]:
+    """Each a string, or a number that moves the next one."""
+    items = _SHOWN.findall(operands)
+    return [(string and string_of(string), float(number or 0)) for string, number in items]
+
+
 def _numbers(operands: bytes, count: int) -> list[float]:
     """The last so many. Any that are missing are 0."""
-    numbers = list(map(float, _NUMBER.findall(operands)[-count:]))
+    try:
+        numbers = list(map(float, operands.split()[-count:]))
+    except ValueError:  # one touches a name or another number, or there is a comment
+        numbers = list(map(float, _NUMBER.findall(operands)[-count:]))
     return numbers if len(numbers) == count else [*numbers, *[0.0] * count][:count]
 
 
