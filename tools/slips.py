@@ -5,9 +5,11 @@ from __future__ import annotations
 import argparse
 import re
 from random import Random
+from typing import Any
 
 from purebm25 import Index
 from purebm25.evaluation import Collection, load_collection
+from purebm25.readers import split_documents
 from purebm25.text import hangul
 
 from .corpora import table
@@ -52,21 +54,21 @@ def slips(collection: Collection, limit: int | None) -> list[float]:
     return [before, lost, mended, 100 * (mended - lost) / ((before - lost) or 1)]
 
 
-def no_answer(collection: Collection, limit: int | None) -> list[list[float]]:
+def no_answer(
+    documents: list[Any], collection: Collection, questions: dict[str, str]
+) -> list[list[float]]:
     """With every other document indexed: the share of each kind of question that gets a hit."""
-    index, asked = Index(collection.documents[::2]), {True: [], False: []}
-    for query_id, text in list(collection.queries.items())[:limit]:
-        asked[any(doc in index for doc in collection.qrels[query_id])].append(text)
-    return [
-        [
-            share,
-            *[
-                100 * sum(bool(len(index.find(t, match=share))) for t in texts) / len(texts)
-                for texts in asked.values()
-            ],
-        ]
-        for share in (0.4, 0.5, 0.55, 0.575, 0.6, 0.7)
-    ]
+    kept = set(list(dict.fromkeys([str(d.get("parent", d["id"])) for d in documents]))[::2])
+    index = Index([d for d in documents if str(d.get("parent", d["id"])) in kept])
+    asked: dict[bool, list[str]] = {True: [], False: []}
+    for query_id, text in questions.items():
+        asked[not kept.isdisjoint(collection.qrels[query_id])].append(text)
+
+    def with_a_hit(texts: list[str], share: float) -> float:
+        return 100 * sum(bool(index.find(text, match=share)) for text in texts) / (len(texts) or 1)
+
+    shares = 0.3, 0.4, 0.5, 0.6, 0.7
+    return [[share, *[with_a_hit(texts, share) for texts in asked.values()]] for share in shares]
 
 
 def main() -> None:
@@ -78,11 +80,14 @@ def main() -> None:
     collection = load_collection(args.collection, queries=args.queries)
     heading = ["Clean", "With a slip", "And fuzzy", "Won back, %"]
     table("R@1", heading, [slips(collection, args.limit)])
+    questions = dict(list(collection.queries.items())[: args.limit])
+    long = {query_id: text for query_id, text in questions.items() if len(text.split()) >= 14}
+    pieces = list(split_documents(collection.documents, size=500))
+    heading = ["match", "Answerable", "Others"]
     table(
-        "Questions with a hit, %",
-        ["match", "Answerable", "Others"],
-        no_answer(collection, args.limit),
+        "Questions with a hit, %", heading, no_answer(collection.documents, collection, questions)
     )
+    table("Those of 14 words or more, over pieces", heading, no_answer(pieces, collection, long))
 
 
 if __name__ == "__main__":

@@ -19,9 +19,7 @@ class Reading(NamedTuple):
     terms: Sequence[str]
     helpers: AbstractSet[str]  # the terms that add to a score but make no hit
     parsed: Parsed | None = None
-    nouns: dict[str, str] | None = (
-        None  # of keywords: the noun in each that seems to have a particle
-    )
+    nouns: dict[str, str] | None = None  # in the keywords that only seem to have a particle
     spellings: Sequence[Spelling] = ()
 
 

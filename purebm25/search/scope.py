@@ -6,7 +6,7 @@ on it can show in a match, a correction or a suggestion.
 
 from __future__ import annotations
 
-from typing import Callable, Collection, Sequence
+from typing import Any, Callable, Collection, Hashable, Sequence, TypeVar
 
 from ..corpus.snapshot import Snapshot
 from ..engine.masks import size_of
@@ -15,10 +15,12 @@ from ..text.phrases import comparable
 from ..text.words import BROKEN, words_in
 from .matcher import Matcher, Tested, all_of
 
+T = TypeVar("T")
 Groups = Sequence[Collection[str]]  # a document fits by having one term of each
 
 MANY = 100  # terms; so many are a range of those that there are, and need no looking up
 TEXTS_KEPT = 3000
+FACTS_KEPT = 20_000
 MASKS_KEPT = 50_000_000  # bytes
 
 
@@ -31,6 +33,19 @@ class Scope:
         self.lexicons = [segment.contents.lexicon for segment in snapshot.segments]
         self._masks: dict[tuple[str, ...], int] = {}
         self._texts: dict[int, str] = {}
+        self._facts: dict[Any, Any] = (
+            snapshot.derived.setdefault("words", {}) if only is None else {}
+        )
+
+    def remembered(self, find: Callable[..., T], *arguments: Hashable) -> T:
+        """`find(self, *arguments)`, for a fact about a word. Scopes with no filter share these."""
+        key = find, arguments
+        found = self._facts.get(key)
+        if found is None:
+            if len(self._facts) >= FACTS_KEPT:
+                self._facts.clear()
+            found = self._facts[key] = find(self, *arguments)
+        return found
 
     def narrowed(self, matcher: Matcher) -> Matcher:
         return matcher if self.only is None else all_of([self.only, matcher])

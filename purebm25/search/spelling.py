@@ -18,6 +18,7 @@ RARE = 30  # documents
 LONG_PART = 4  # letters; shorter words are found in other words by chance
 
 _UMLAUTS = {"ae": "ä", "oe": "ö", "ue": "ü", "ä": "ae", "ö": "oe", "ü": "ue"}
+_UMLAUT = re.compile("([aou]e|[äöü])")
 
 
 class Spelling(NamedTuple):
@@ -69,7 +70,8 @@ def spellings_of(scope: Scope, tokens: Sequence[Token], counted: int) -> Iterato
         elif word.isalpha():
             others = _umlauts(scope, word)
             if word.isascii() and len(word) > 1:
-                yield from _of_english(scope, token.text, following)
+                yield from scope.remembered(_of_english_before, token.text, following)
+                yield from scope.remembered(_of_english, token.text)
         else:
             others = _leading_zeros(token)
             yield from _middle_dots(scope, token.text)
@@ -97,7 +99,9 @@ def _verb_forms(word: str, counted: int) -> Iterator[Sequence[str]]:
 
 def _umlauts(scope: Scope, word: str) -> Iterator[Sequence[str]]:
     """München for Muenchen, and the reverse."""
-    pieces = re.split("([aou]e|[äöü])", word)
+    pieces = _UMLAUT.split(word)
+    if len(pieces) == 1:
+        return
     choices = [dict.fromkeys([piece, _UMLAUTS.get(piece, piece)]) for piece in pieces]
     for other in map("".join, islice(product(*choices), 1, 16)):
         yield scope.tokenizer.word_terms(other)[-1:]
@@ -127,30 +131,33 @@ def _middle_dots(scope: Scope, typed: str) -> Iterator[Spelling]:
             yield spelling
 
 
-def _of_english(scope: Scope, typed: str, following: str) -> Iterator[Spelling]:
-    word, word_terms = typed.lower(), scope.tokenizer.word_terms
-    terms = word_terms(word)
+def _of_english(scope: Scope, typed: str) -> list[Spelling]:
+    word = typed.lower()
+    terms, found = scope.tokenizer.word_terms(word), []
     if not terms:
-        return
+        return []
     is_known = scope.has_terms(terms[:1])
     if word[-1] == "s":
         if word not in terms and len(word) <= 6 and scope.has_terms([word]):
-            yield Spelling(typed, [word])  # ios is no plural
+            found.append(Spelling(typed, [word]))  # ios is no plural
         elif word in terms and not is_known and scope.has_terms([word[:-1]]):
-            yield Spelling(typed, [word[:-1]])  # and cpus is one
-    following_word = following.lower() if following.isalpha() and following.isascii() else ""
-    closed = word_terms(word + following_word) if following_word else terms
-    if closed != terms and scope.has_terms(closed):  # helpdesk for help desk
-        yield from (Spelling(typed, closed), Spelling(following, closed))
-    yield from (
-        Spelling(typed, word_terms(other)) for other in _degrees(scope, word, following_word)
-    )
-    yield from (Spelling(typed, [start]) for start in _beginnings(scope, terms[0]))
+            found.append(Spelling(typed, [word[:-1]]))  # and cpus is one
+    found += [Spelling(typed, [start]) for start in _beginnings(scope, terms[0])]
     for entry in _listed(scope, f"{BROKEN}{word} "):  # broken at a line's end
         head = entry.split()[1]
-        yield _side_by_side(scope, typed, [head, word[len(head) :]], r"-\s+")
-    if not is_known:
-        yield from islice(_opened(scope, typed), 2)
+        found.append(_side_by_side(scope, typed, [head, word[len(head) :]], r"-\s+"))
+    return found if is_known else [*found, *islice(_opened(scope, typed), 2)]
+
+
+def _of_english_before(scope: Scope, typed: str, following: str) -> list[Spelling]:
+    """Those that depend on the next word."""
+    word, word_terms = typed.lower(), scope.tokenizer.word_terms
+    after = following.lower() if following.isalpha() and following.isascii() else ""
+    found = [Spelling(typed, word_terms(other)) for other in _degrees(scope, word, after)]
+    closed = word_terms(word + after) if after else ()
+    if scope.has_terms(closed) and closed != word_terms(word):  # helpdesk for help desk
+        found += [Spelling(typed, closed), Spelling(following, closed)]
+    return found
 
 
 def _listed(scope: Scope, start: str) -> list[str]:
@@ -171,9 +178,12 @@ def _degrees(scope: Scope, word: str, following: str) -> Iterator[str]:
             if other != word and scope.is_written(other):
                 after = [following] if following else []
                 after += ["than"] if other == degrees[1] else []
-                pairs = (_side_by_side(scope, word, [other, last], r"\s+") for last in after)
-                if is_whole or any(_is_in_a_text(scope, pair) for pair in pairs):
+                if is_whole or any(scope.remembered(_is_before, other, last) for last in after):
                     yield other
+
+
+def _is_before(scope: Scope, first: str, second: str) -> bool:
+    return _is_in_a_text(scope, _side_by_side(scope, first, [first, second], r"\s+"))
 
 
 def _beginnings(scope: Scope, term: str) -> list[str]:
