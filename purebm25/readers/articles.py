@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from itertools import chain
 from typing import Iterable, Iterator
+from unicodedata import normalize
 
 from .blocks import Block
 
@@ -40,7 +41,7 @@ def with_articles(blocks: Iterable[Block], counts_lines: bool) -> Iterator[Block
     """With a heading for each chapter, and a label before each article."""
     in_chapter = False
     held: Block | None = None  # each is cut once the first line after it is known
-    for block in chain(blocks, [None]):
+    for block in chain(map(_composed, blocks), [None]):
         if held and not _HINT.search(held.text):
             yield held
         elif held and held.level:
@@ -53,6 +54,12 @@ def with_articles(blocks: Iterable[Block], counts_lines: bool) -> Iterator[Block
                 in_chapter = in_chapter or 0 < piece.level < _ARTICLE
                 yield piece
         held = block
+
+
+def _composed(block: Block) -> Block:
+    """Text from macOS may have each syllable as its letters."""
+    is_decomposed = "\u110c\u1166" in block.text  # 제
+    return block._replace(text=normalize("NFC", block.text)) if is_decomposed else block
 
 
 def _pieces(block: Block, following: str, counts_lines: bool) -> Iterator[Block]:

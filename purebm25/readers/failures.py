@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import struct
 from contextlib import contextmanager
 from typing import Iterator
@@ -38,6 +39,8 @@ def parsing(name: str, *others: type[Exception]) -> Iterator[None]:
         yield
     except (Unreadable, Passing):
         raise
-    except errors as error:
+    except (*errors, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise  # but EINVAL is a seek to before the file's start
         message = f"{name} is damaged, or is not what its name says ({error!s:.80})"
         raise ValueError(message) from None

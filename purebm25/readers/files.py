@@ -175,7 +175,6 @@ class Readers(NamedTuple):
 
 
 def _stamped(record: Record, modified: str) -> Record:
-    record["modified_" if "modified" in record else "modified"] = (
-        modified  # a column of that name stays
-    )
+    key = "modified_" if "modified" in record else "modified"  # a column of that name stays
+    record[key] = modified
     return record

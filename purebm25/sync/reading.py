@@ -12,7 +12,7 @@ from ..readers.options import Reading, Record
 from ..readers.source import Tally, extension
 from .manifest import Entry
 from .scan import Seen
-from .stamps import digest_of, digest_of_data, state_of
+from .stamps import digest_of, digest_of_data, size_and_times
 
 HELD = 32_000_000  # bytes; a file up to this size is read once, for its digest and its records
 
@@ -22,6 +22,7 @@ class Fetched(NamedTuple):
     records: Iterable[Record] | None  # None if it could not be read just now
     tally: Tally  # which is complete once the records have been read
     is_held: bool  # whether the digest is of the very bytes that the records come from
+    before: list[int]  # its size and times, before it was opened
 
 
 def fetch(
@@ -29,9 +30,11 @@ def fetch(
 ) -> Fetched:
     file, data, digest = seen.file, None, ""
     is_converted = extension(file.name) in readers.convert
+    before: list[int] = []
     try:
+        before = size_and_times(file.path, os.stat(file.path))
         if is_converted or not (file.inside and is_media(file.name) and not reading.format):
-            if not is_converted and os.path.getsize(file.path) <= HELD:
+            if not is_converted and before[0] <= HELD:
                 with open(file.path, "rb") as stream:
                     data = stream.read()
             digest = digest_of(file.path) if data is None else digest_of_data(data)
@@ -47,7 +50,7 @@ def fetch(
     entry = Entry(
         file.name, seen.state, digest, seen.permissions, [], None, seen.modified, REVISION
     )
-    return Fetched(entry, records, source.tally, data is not None)
+    return Fetched(entry, records, source.tally, data is not None, before)
 
 
 def confirmed(fetched: Fetched, path: str) -> Entry:
@@ -55,8 +58,9 @@ def confirmed(fetched: Fetched, path: str) -> Entry:
     tally = fetched.tally
     entry = fetched.entry._replace(left_out=tally.left_out, is_partial=tally.is_partial)
     with suppress(OSError):
-        if entry.state and state_of(path, os.stat(path)) == entry.state:
+        after = size_and_times(path, os.stat(path))
+        if after == entry.state:
             return entry
-        if fetched.is_held or (entry.state is None and digest_of(path) == entry.digest):
+        if fetched.is_held or (after == fetched.before and digest_of(path) == entry.digest):
             return entry._replace(state=None)
     return entry._replace(state=None, digest="")

@@ -12,12 +12,16 @@ from ..platforms import change_time
 _FINE_TICK, _COARSE_TICK = 50_000_000, 2_000_000_000  # nanoseconds
 
 
+def size_and_times(path: str, status: os.stat_result) -> list[int]:
+    return [status.st_size, status.st_mtime_ns, change_time(path, status)]
+
+
 def state_of(path: str, status: os.stat_result) -> list[int] | None:
-    """None for a file so recent that another change might not show."""
-    times = status.st_mtime_ns, change_time(path, status)
+    """Its size and times; or None for a file so recent that another change might not show."""
+    size, *times = size_and_times(path, status)
     tick = _FINE_TICK if any(moment % 10**7 for moment in times) else _COARSE_TICK
     is_recent = any(abs(time.time_ns() - moment) < tick for moment in times)
-    return None if is_recent else [status.st_size, *times]
+    return None if is_recent else [size, *times]
 
 
 def digest_of(path: str) -> str:

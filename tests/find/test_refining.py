@@ -100,6 +100,11 @@ class RefiningTest(Case):
         notes = Index(["see note:kettle", "kettle"])
         self.assertEqual(ids(notes.find("note:kettle", syntax=True, match="all")), [0])
 
+    def test_what_was_learnt_of_a_word_without_a_filter_is_not_used_under_one(self):
+        index = Index([{"text": "helpdesk", "team": "a"}, {"text": "help desk", "team": "b"}])
+        self.assertIn("helpdesk", index.find("help desk").terms)
+        self.assertNotIn("helpdesk", index.find("help desk", where={"team": "b"}).terms)
+
     def test_similar(self):
         texts = [
             "연차 휴가 신청 방법",

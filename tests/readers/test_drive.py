@@ -9,6 +9,7 @@ from functools import partial
 from io import BytesIO
 from random import Random
 from types import SimpleNamespace
+from unicodedata import normalize
 
 from purebm25 import Index, fuse
 from purebm25.readers import join_passages, read_documents, split_documents
@@ -151,7 +152,11 @@ class PassagesTest(Reading):
     def test_articles(self):
         text = "제4장 휴식\n제60조(연차 유급휴가) 15일을 준다.\n제60조에 따라 정한다.\n"
         text += "제76조의2 괴롭힘을 금한다."
-        for name, content in (("a.txt", text), ("a.docx", docx("".join(map(p, text.split("\n")))))):
+        for name, content in (
+            ("a.txt", text),
+            ("a.md", normalize("NFD", text)),
+            ("a.docx", docx("".join(map(p, text.split("\n"))))),
+        ):
             titles = [r["title"] for r in self.records(name, content)]
             self.assertEqual(
                 titles, ["제4장 휴식 > 제60조(연차 유급휴가)", "제4장 휴식 > 제76조의2"]

@@ -6,13 +6,15 @@ import shutil
 import stat
 import time
 import unittest
+from contextlib import ExitStack
 from unittest import mock
 
 from purebm25 import Index
 from purebm25.corpus import indexing, workers
 from purebm25.readers import index_files, read_documents, sync
+from purebm25.readers.files import Readers
 from purebm25.storage import spool
-from purebm25.sync import manifest, reading, watching
+from purebm25.sync import apply, manifest, reading, stamps, watching
 
 from ..readers.office_files import hwp
 from ..support import ids
@@ -34,21 +36,31 @@ class SafetyTest(InAFolder):
         index_files("d", to="i.bm25")
 
     def test_a_file_that_is_rewritten_while_it_is_read(self):
-        fetch = reading.fetch
+        def racing(call):
+            def with_half_the_file(*arguments):
+                self.file("d/a.txt", "kettle")
+                result = call(*arguments)
+                time.sleep(0.02)
+                self.file("d/a.txt", "kettle\n\nlid")
+                return result
 
-        def racing(*arguments):
-            self.file("d/a.txt", "kettle")
-            fetched = fetch(*arguments)
-            fetched = fetched._replace(records=list(fetched.records))
-            self.file("d/a.txt", "kettle\n\nlid")
-            return fetched
+            return with_half_the_file
 
-        for held in (reading.HELD, 0):
-            with mock.patch("purebm25.sync.apply.fetch", racing):  # noqa: SIM117
-                with mock.patch.object(reading, "HELD", held):
+        # A large file is opened twice, and may be whole for its digest and not for its records.
+        for held, owner, name in ((10**6, apply, "fetch"), (0, Readers, "leniently")):
+            for tick in (0, 10**10):  # whether or not its times are old enough to vouch for it
+                with ExitStack() as stack:
+                    stack.enter_context(
+                        mock.patch.object(owner, name, racing(getattr(owner, name)))
+                    )
+                    stack.enter_context(mock.patch.object(reading, "HELD", held))
+                    stack.enter_context(
+                        mock.patch.multiple(stamps, _FINE_TICK=tick, _COARSE_TICK=tick)
+                    )
+                    time.sleep(0.03)
                     index_files("d", to="i.bm25")
-            self.sync()
-            self.assertEqual(self.texts(), ["kettle", "lid", "pot"])
+                self.sync()
+                self.assertEqual(self.texts(), ["kettle", "lid", "pot"])
 
     def test_the_job_of_a_worker_that_dies_is_done_again(self):
         jobs = [(n, os.getpid()) for n in range(3)]
