@@ -94,7 +94,7 @@ class WordScope(Scope):
         verbs = [
             form for word in words if word.text[-1] >= "가" for form in word.forms if form.is_verb
         ]
-        starts = {term[0] for form in verbs for term in form.groups[0] if self.ranker.df(term)}
+        starts = {term[0] for form in verbs for term in form.groups[0] if self.has_terms([term])}
         return [start for start in sorted(starts.difference(terms)) if self.has_terms([start])]
 
     def _of_form(self, form: Form) -> Matcher:

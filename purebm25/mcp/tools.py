@@ -92,7 +92,7 @@ def call(index: Index, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         answer = (_search if name == "search" else _read)(index, **_checked(schema, arguments))
         if _size(answer) > MAX_ANSWER:
             raise ValueError("the answer is too large")
-    except (ValueError, TypeError, KeyError) as error:
+    except (ValueError, TypeError, KeyError, OverflowError) as error:
         return {"content": [{"type": "text", "text": f"{error.args[0]!s:.500}"}], "isError": True}
     text = _json(answer)
     return {"content": [{"type": "text", "text": text}], "structuredContent": json.loads(text)}
@@ -144,7 +144,8 @@ def _search(index: Index, k: int, offset: int, facet: str = "", **options: Any) 
         )
         found = {**labels, "score": round(hit.score, 3), "snippet": snippet.text if snippet else ""}
         if options.get("distinct"):
-            found["copies"] = [copy["id"] for copy in results.copies(hit)[:MAX_LISTED]]
+            copies = [copy["id"] for copy in results.copies(hit)[:MAX_LISTED]]
+            found["copies"] = [copy for copy in copies if _size(copy) <= MAX_LABEL]
         if _size(answer) + _size(found) > MAX_ANSWER - 50:
             answer["next_offset"] = offset + len(answer["hits"])
             break

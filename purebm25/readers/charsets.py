@@ -16,6 +16,10 @@ _LABELS = {
     "x-windows-949": "cp949",
     "windows-874": "cp874",
     "x-sjis": "cp932",
+    "windows-31j": "cp932",
+    "x-gbk": "gb18030",
+    "iso-8859-8-i": "iso8859-8",
+    "unknown-8bit": "utf-8",
 }
 
 

@@ -34,12 +34,12 @@ def locked(name: str) -> Unreadable:
 def parsing(name: str, *others: type[Exception]) -> Iterator[None]:
     """For work on a file's bytes, where any of these errors means that it is damaged."""
     errors: tuple[type[Exception], ...]
-    errors = (ValueError, LookupError, EOFError, ArithmeticError, struct.error, *others)
+    errors = (ValueError, LookupError, EOFError, ArithmeticError, OSError, struct.error, *others)
     try:
         yield
     except (Unreadable, Passing):
         raise
-    except (*errors, OSError) as error:
+    except errors as error:
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise  # but EINVAL is a seek to before the file's start
         message = f"{name} is damaged, or is not what its name says ({error!s:.80})"

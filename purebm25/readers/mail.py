@@ -7,6 +7,7 @@ import email.errors
 import email.header
 import email.utils
 import mimetypes
+import re
 from contextlib import suppress
 from datetime import datetime, timezone
 from email.message import Message
@@ -15,7 +16,7 @@ from typing import Any, Iterable, Iterator, NamedTuple
 
 from .blocks import Block, paragraphs
 from .charsets import codec_for
-from .failures import parsing
+from .failures import Unreadable, parsing
 from .members import read_member
 from .options import Record
 from .passages import to_passages
@@ -23,6 +24,8 @@ from .source import Source
 from .webpage import blocks_of
 
 MAX_HEADER = 20_000  # characters
+
+_ENCODED_WORD = r"=\?[^?\s]+\?[BbQq]\?[^?]*\?="
 
 
 class Mail(NamedTuple):
@@ -43,11 +46,11 @@ def read(source: Source) -> Iterator[Record]:
             date = email.utils.parsedate_to_datetime(str(message["date"]))
         people = {key: _header(source, message, key) for key in ("from", "to", "cc", "bcc")}
         subject = _header(source, message, "subject")
-        files = [(_file_name(source, part), _content(part)) for part in attachments]
+        files = [(part, _file_name(source, part), _content(part)) for part in attachments]
     body = [block for part in bodies for block in _blocks(source, part)]
     yield from records_of(source, Mail(subject, people, date, body))
-    for name, data in files:
-        yield from read_member(source, name, len(data), partial(bytes, data))
+    for part, name, data in files:
+        yield from read_member(_with_charset(source, part), name, len(data), partial(bytes, data))
 
 
 def records_of(source: Source, mail: Mail) -> Iterator[Record]:
@@ -76,8 +79,23 @@ def _parts(part: Any) -> tuple[list[Message], list[Message]]:
     found = list(map(_parts, part.get_payload()))
     bodies = [own for own, _ in found if own]
     if part.get_content_subtype() == "alternative":
-        bodies = bodies[-1:]  # the last is the one that a viewer shows
+        # The last is the one that a viewer shows, but it may be only a picture of the text.
+        bodies = [own for own in bodies if any(map(_has_text, own))][-1:]
     return [body for own in bodies for body in own], [file for _, own in found for file in own]
+
+
+def _has_text(part: Message) -> bool:
+    return bool(re.sub(rb"<[^<>]*>|&nbsp;", b"", _content(part)).strip())
+
+
+def _with_charset(source: Source, part: Message) -> Source:
+    """An attachment's declared encoding comes before the caller's."""
+    label = part.get_content_charset()
+    if label and label != "us-ascii" and part.get_content_maintype() == "text":
+        with suppress(Unreadable):
+            reading = source.reading._replace(encoding=codec_for(label, source.name))
+            return source._replace(reading=reading)
+    return source
 
 
 def _blocks(source: Source, part: Message) -> Iterable[Block]:
@@ -88,6 +106,8 @@ def _blocks(source: Source, part: Message) -> Iterable[Block]:
         text = "".join(source._replace(data=_content(part)).lines())
     if part.get_content_subtype() == "html":
         return blocks_of(text, source)
+    if str(part.get_param("delsp")).lower() == "yes":  # a space at a line's end only joins it on
+        text = re.sub(r" \r?\n", "", text)
     return paragraphs(text.splitlines())
 
 
@@ -119,13 +139,13 @@ def _from_bytes(source: Source, value: str) -> str:
 
 def _decoded(source: Source, value: str) -> str:
     """With its encoded words (RFC 2047) as text, on one line."""
-    pieces = [
-        piece
-        if isinstance(piece, str)
-        else piece.decode(
-            codec_for(label.partition("*")[0], source.name) if label else "raw-unicode-escape",
-            "replace",
-        )
-        for piece, label in email.header.decode_header(value)
-    ]
-    return " ".join("".join(pieces).split())
+
+    def decoded(words: re.Match[str]) -> str:
+        try:
+            pieces: Any = email.header.decode_header(words[0])
+            codecs = [codec_for((label or "ascii").partition("*")[0], "") for _, label in pieces]
+            return "".join([data.decode(c, "replace") for (data, _), c in zip(pieces, codecs)])
+        except (Unreadable, email.errors.HeaderParseError, AttributeError):
+            return words[0]  # as a viewer shows it; the rest of the message is sound
+
+    return " ".join(re.sub(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*", decoded, value).split())

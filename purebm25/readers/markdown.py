@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 from typing import Iterable, Iterator, NamedTuple
 
 from ..corpus.metadata import ALSO_SEARCHED
@@ -12,6 +13,7 @@ from .passages import to_passages
 from .source import Source
 
 LEAD_IN = 200  # characters of a paragraph that the code below it stays with
+REACH = 200  # lines within which an element or a comment in a paragraph must close
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t](.*)|$)")
 _UNDERLINE = re.compile(r" {0,3}(=+|-+)")
@@ -21,7 +23,12 @@ _LIST_ITEM = re.compile(f" {{0,3}}{_ITEM}")
 # No underline makes a heading of these.
 _NO_PARAGRAPH = re.compile(rf" {{0,3}}(?:{_ITEM}|>|\||```|~~~)")
 _FENCE = re.compile(f"( {{0,3}}(?:{_ITEM}){{0,9}})(`{{3,}}|~{{3,}}|(?i:<pre)\\b)(.*)")
-_COMMENT_OR_CODE = re.compile(r"<!--|(?<!`)(`{1,9})(?!`).{1,999}?(?<!`)\1(?!`)")
+# What opens hidden text; or a span of code, in which nothing does.
+_HIDDEN_OR_CODE = re.compile(
+    r"(?i)(?<!\\)<(?:!--|(?P<code>script|style)\b[^<>]{0,300}>"
+    r"|(?P<tag>\w{1,20})\s(?:[^<>]{0,300}[\s\"';])?(?:hidden(?=[\s>])|display: ?none)[^<>]{0,300}>)"
+    r"|(?<!`)(?P<ticks>`{1,9})(?!`).{1,999}?(?<!`)(?P=ticks)(?!`)"
+)
 # Emphasis on a part of a word, which a particle often follows: **출장**비
 _IN_A_WORD = re.compile(
     r"(\*\*?|~~)(?=\w)([^*~`\n]{0,80}[\w)])\1(?=[가-힣])|(?<=[가-힣])(\*\*?|~~)(?=\w)([^*~`\n]{0,80}[\w)])\3"
@@ -34,7 +41,9 @@ def read(source: Source) -> list[Record]:
     size = _front_matter(lines)
     words, lines[:size] = list(_searched_in(lines[:size])), [""] * size
     records = list(to_passages(source.name, _with_lead_ins(_blocks(_shown(lines, source)))))
-    if records and words:
+    if words and not records:  # a note that has only tags
+        return list(to_passages(source.name, [Block(0, 1, "\n".join(words))]))
+    if words:
         records[0][ALSO_SEARCHED] = "\n".join(words)
     return records
 
@@ -56,10 +65,9 @@ class _Line(NamedTuple):
 
 
 def _shown(lines: list[str], source: Source) -> Iterator[_Line]:
-    """Each line without its comments."""
+    """Each line without its comments, scripts and hidden elements."""
     fence, indent = "", 0  # what opened the code that we are in, and in what list item
-    in_comment = False
-    last_end = max([at for at, line in enumerate(lines) if "-->" in line], default=-1)
+    closer = ""  # what will end the hidden text that we are in
     for at, line in enumerate(lines):
         depth = len(line) - len(line.lstrip())
         if fence and line and depth < indent:
@@ -70,7 +78,7 @@ def _shown(lines: list[str], source: Source) -> Iterator[_Line]:
                 fence = ""
             yield _Line(line, True)
         elif (
-            not in_comment
+            not closer
             and (opening := _FENCE.match(line))
             and not (opening[2][0] == "`" and "`" in opening[3])
         ):
@@ -78,36 +86,48 @@ def _shown(lines: list[str], source: Source) -> Iterator[_Line]:
             indent = len(opening[1]) if opening[1].strip() else 0
             yield _Line(line, True)
         else:
-            was_in_comment = in_comment
-            if in_comment or "<!--" in line:
-                line, in_comment = _uncommented(line, in_comment, at < last_end, source)
+            was_hidden = bool(closer)
+            if closer or "<" in line:
+                line, closer = _without_hidden(line, closer, lines[at + 1 : at + REACH], source)
             # A comment that is read is still no heading.
-            is_comment = was_in_comment and bool(line) and source.reading.hidden_text
+            is_comment = was_hidden and bool(line) and source.reading.hidden_text
             yield _Line(
                 _IN_A_WORD.sub(r"\2\4", line) if "*" in line or "~" in line else line, is_comment
             )
 
 
-def _uncommented(line: str, in_comment: bool, may_go_on: bool, source: Source) -> tuple[str, bool]:
-    """And whether a comment is open at its end. One that never closes must start its line."""
+def _without_hidden(line: str, closer: str, below: list[str], source: Source) -> tuple[str, str]:
+    """And what will close the hidden text that is open at its end, if any is."""
     pieces, at = [], 0
     while True:
-        if in_comment:
-            end = line.find("-->", at)
-            comment = line[at:] if end < 0 else line[at:end]
-            pieces.append("" if source.hides(comment) else f" {comment} ")
+        if closer:
+            end = line.find(closer, at)
+            hidden = line[at:] if end < 0 else line[at:end]
+            pieces.append("" if source.hides(hidden) else f" {hidden} ")
             if end < 0:
                 break
-            at, in_comment = end + 3, False
-        found = _COMMENT_OR_CODE.search(line, at)
+            at = end + len(closer)
+        found = _HIDDEN_OR_CODE.search(line, at)
+        closer = _closer_of(found, below) if found else ""
         if not found:
             pieces.append(line[at:])
             break
-        closes = found[0] == "<!--" and (may_go_on or line.find("-->", found.end()) >= 0)
-        in_comment = found[0] == "<!--" and (closes or not line[: found.start()].strip())
-        pieces.append(line[at : found.start() if in_comment else found.end()])
+        pieces.append(line[at : found.start() if closer else found.end()])
         at = found.end()
-    return "".join(pieces).rstrip(), in_comment
+    return "".join(pieces).rstrip(), closer
+
+
+def _closer_of(found: re.Match[str], below: list[str]) -> str:
+    """Empty if it opens nothing. What opens within a paragraph must close within it."""
+    if found["ticks"]:
+        return ""
+    name, line = found["code"] or found["tag"], found.string
+    closer = f"</{name}>" if name else "-->"
+    starts_line = found.start() < 20 and not line[: found.start()].strip()
+    if (starts_line and not name) or line.find(closer, found.end(), found.end() + 100_000) >= 0:
+        return closer
+    rest = below if starts_line else takewhile(bool, below)
+    return closer if any(closer in other for other in rest) else ""
 
 
 def _front_matter(lines: list[str]) -> int:

@@ -38,7 +38,7 @@ def format_by_content(source: Source) -> str | None:
 def _of_zip(source: Source) -> str | None:
     from zipfile import BadZipFile, ZipFile
 
-    with suppress(BadZipFile, ValueError, NotImplementedError), source.open() as file:
+    with source.open() as file, suppress(BadZipFile, ValueError, NotImplementedError, OSError):
         names = [name.replace("\\", "/").lower() for name in ZipFile(file).namelist()]
         return next((_FOLDERS[f] for f in _FOLDERS if any(n.startswith(f) for n in names)), None)
     return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Mapping, NamedTuple
 
-_DECLARATION = re.compile(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)")
+_DECLARATION = re.compile(r"(?:^|;|\*/)\s*(display|visibility)\s*:\s*([\w-]+)")
 _PLAIN_SELECTOR = re.compile(r"\w*[.#][\w-]+")
 
 

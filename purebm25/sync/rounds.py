@@ -31,11 +31,16 @@ class Round(NamedTuple):
     dry_run: bool = False
 
     def sync(
-        self, old: Snapshot, manifest: Manifest, full: bool = False, forgotten: Sequence[Entry] = ()
+        self,
+        old: Snapshot,
+        manifest: Manifest,
+        full: bool = False,
+        forgotten: Sequence[Entry] = (),
+        only: Sequence[str] | None = None,
     ) -> Outcome:
-        steps = plan(
-            manifest, scan(manifest, None, full, self.readers.skipped), self.readers.convert, full
-        )
+        """With `only`, the files that are not within those real paths are left as they are."""
+        scans = scan(manifest, only, full, self.readers.skipped)
+        steps = plan(manifest, scans, self.readers.convert, full)
         ids = [doc_id for entry in forgotten for doc_id in entry.ids]
         outcome = self._apply(Application(old, manifest, self.readers, ids, [], False), steps)
         outcome.changes.deleted.extend([entry.name for entry in forgotten if entry.ids])
@@ -45,9 +50,8 @@ class Round(NamedTuple):
         self, old: Snapshot, manifest: Manifest, named: Sequence[str], replace: bool
     ) -> Outcome:
         """Read the files within these real paths. With `replace`, the index may have them."""
-        steps = plan(
-            manifest, scan(manifest, named, False, self.readers.skipped), self.readers.convert, True
-        )
+        scans = scan(manifest, named, False, self.readers.skipped)
+        steps = plan(manifest, scans, self.readers.convert, True)
         known = [step.old.ids[0] for step in steps if step.seen and step.old and step.old.ids]
         # An index that was built through the API may have the passages of files that are new to it.
         names = [step.seen.file.name for step in steps if step.seen and not step.old]

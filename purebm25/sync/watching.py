@@ -135,13 +135,23 @@ class Watcher:
             pause = max(PAUSE, pause)
 
     def _look(self) -> None:
-        before = self._served
-        old = before.index._snapshot()
-        snapshot, known, _ = Round(self._readers()).sync(old, before.files())
-        if snapshot is not old:
-            self._served = Served(before.index._copy(snapshot), lambda: known, time.time())
-        elif known != before.files() or before.problem:
-            self._served = Served(before.index, lambda: known, before.updated)
+        """A named file that is missing was deleted. A folder may only be unmounted, so it stays."""
+        before, known = self._served, self._served.files()
+        missing = [root for root in known.roots if not os.path.exists(root.path)]
+        deleted = [root for root in missing if "" in root.files]
+        problem = "; ".join(
+            [f"{r.typed} is missing" for r in missing if r.files and r not in deleted]
+        )
+        present = [os.path.realpath(root.path) for root in known.roots if root not in missing]
+        left = [root._replace(files={}) if root in deleted else root for root in known.roots]
+        old, gone = before.index._snapshot(), [root.files[""] for root in deleted]
+        new, now, _ = Round(self._readers()).sync(
+            old, known._replace(roots=left), forgotten=gone, only=present if missing else None
+        )
+        if new is not old:
+            self._served = Served(before.index._copy(new), lambda: now, time.time(), None, problem)
+        elif now != known or problem != before.problem:
+            self._served = Served(before.index, lambda: now, before.updated, None, problem)
 
 
 def _served(index: Index) -> Served:

@@ -171,6 +171,6 @@ def _origin(doc_id: Any, metadata: Any, catalog: Catalog, lines_in: int = 0) -> 
         "id": doc_id,
         "file": name,
         "place": place_of(metadata, lines_in),
-        "modified": str(metadata.get("modified_", metadata.get("modified")) or ""),
+        "modified": str(metadata.get("modified") or ""),
         "download": catalog.offers(name, doc_id),
     }

@@ -86,7 +86,7 @@ class Application:
             response = _error(500, str(error))
         except KeyError as error:
             response = _error(404, str(error.args[0]))
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, RecursionError) as error:
             response = _error(400, str(error))
         status = f"{response.status} {HTTPStatus(response.status).phrase}"
         start(status, [*response.headers, *_ALWAYS])

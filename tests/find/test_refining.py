@@ -104,6 +104,8 @@ class RefiningTest(Case):
         index = Index([{"text": "helpdesk", "team": "a"}, {"text": "help desk", "team": "b"}])
         self.assertIn("helpdesk", index.find("help desk").terms)
         self.assertNotIn("helpdesk", index.find("help desk", where={"team": "b"}).terms)
+        pair = [Index([{"text": "사과", "n": 0}, {"text": text}]) for text in ("신사동", "기타")]
+        self.assertEqual(*[index.find("신사동에서", where={"n": 0}).terms for index in pair])
 
     def test_similar(self):
         texts = [

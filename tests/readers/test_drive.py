@@ -22,6 +22,13 @@ from .pdf_files import pdf, show
 docx = partial(office_files.docx, note="")
 
 
+def with_format(book, code):
+    parts = zipfile.ZipFile(BytesIO(book))
+    return archive(
+        {n: parts.read(n).decode().replace("000\\-0000", code) for n in parts.namelist()}
+    )
+
+
 class Reading(Case):
     def records(self, name, content, **options):
         self.notices = []
@@ -44,6 +51,16 @@ class MembersTest(Reading):
             self.assertEqual(index.find(word)[0].metadata["title"], "연차 안내", word)
         found = index.find("kettle")[0].metadata
         self.assertEqual((found["path"][-6:], found["member"]), ("/a.eml", "양식.pdf"))
+
+    def test_odd_mail(self):
+        message = EmailMessage()
+        message.set_content("body")
+        message.add_alternative("<img src=x>", "html")
+        message.add_attachment("한글", charset="euc-kr", filename="a.txt")
+        subject = b"Subject: =?utf-8?Q?caf=C3=A9?= C:\\users =?utf-8?B?a?=\n"
+        records = self.records("a.eml", subject + bytes(message))
+        self.assertEqual([record["text"] for record in records], ["body", "한글"])
+        self.assertEqual(records[0]["title"], "café C:\\users =?utf-8?B?a?=")
 
     def test_an_archive_s_members_are_under_the_rules_of_a_folder(self):
         inner = archive({"deep.txt": "deep"})
@@ -75,6 +92,9 @@ class ShownTest(Reading):
             ("a.docx", docx(p("salary", vanished))),
             ("a.xlsx", xlsx([["text"], ["salary", row]])),
             ("a.md", "salary<!-- SECRET -->"),
+            ("a.md", "salary\n\n<div hidden>\n\nSECRET\n</div>"),
+            ("a.md", "salary <script>SECRET</script>"),
+            ("a.xlsx", with_format(xlsx([["text"], ["salary", ("777", 6)]]), ";;;")),
             ("a.html", 'salary<p style="DISPLAY: NONE">SECRET'),
             ("a.html", 'salary<p style="visibility:hidden">SECRET'),
             ("a.html", "salary<dialog>SECRET</dialog>"),
@@ -83,7 +103,7 @@ class ShownTest(Reading):
             with self.subTest(content[:40]):
                 self.assertEqual(self.words(name, content), ["salary"])
                 self.assertRegex(self.notices[-1], "hidden text")
-                self.assertIn("SECRET", "".join(self.words(name, content, hidden_text=True)))
+                self.assertRegex(str(self.records(name, content, hidden_text=True)), "SECRET|777")
 
     def test_what_it_would_show_is_read_and_apart(self):
         raised = '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>6</w:t></w:r>'
@@ -127,9 +147,32 @@ class ShownTest(Reading):
             (0.1234, "0.0%", "12.3%"),
             (45, "$0.00", "$45.00"),
         ):
-            book = zipfile.ZipFile(BytesIO(xlsx([["text"], [(value, 6)]])))
-            parts = {n: book.read(n).decode().replace("000\\-0000", code) for n in book.namelist()}
-            self.assertIn(shown, self.words("a.xlsx", archive(parts)))
+            book = with_format(xlsx([["text"], [(value, 6)]]), code)
+            self.assertIn(shown, self.words("a.xlsx", book))
+
+    def test_a_note_goes_where_its_mark_goes(self):
+        mark = '<w:r>{}<w:footnoteReference w:id="{}"/></w:r>'.format
+        body = p(
+            "tea",
+            mark("", 1),
+            mark("<w:rPr><w:vanish/></w:rPr>", 2),
+            f"<w:del>{mark('', 3)}</w:del>",
+        )
+        notes = "".join(f'<w:footnote w:id="{n}">{p(f"note{n}")}</w:footnote>' for n in (1, 2, 3))
+        content = archive({
+            "word/document.xml": f"<w:document>{body}</w:document>",
+            "word/_rels/document.xml.rels": relations(footnotes="n.xml"),
+            "word/n.xml": f"<w:footnotes>{notes}</w:footnotes>",
+        })  # fmt: skip
+        self.assertEqual(self.words("a.docx", content), ["tea", "note1"])
+        self.assertEqual(self.words("a.docx", content, hidden_text=True), ["tea", "note1", "note2"])
+
+    def test_markdown_that_only_speaks_of_comments(self):
+        for content in (
+            "start with <!-- here\n\nand end with --> there",
+            "a \\<!-- b --> `<!-- c -->`",
+        ):
+            self.assertEqual(self.words("a.md", content), content.split())
 
     def test_markdown(self):
         content = "---\ntags: [kettle]\naliases:\n  - pot\n---\n"

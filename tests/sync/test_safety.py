@@ -7,10 +7,12 @@ import stat
 import time
 import unittest
 from contextlib import ExitStack
+from functools import partial
 from unittest import mock
 
 from purebm25 import Index
 from purebm25.corpus import indexing, workers
+from purebm25.platforms import patiently
 from purebm25.readers import index_files, read_documents, sync
 from purebm25.readers.files import Readers
 from purebm25.storage import spool
@@ -144,14 +146,17 @@ class SafetyTest(InAFolder):
                 time.sleep(0.01)
             self.assertTrue(condition(watcher.current()))
 
-        watcher = watching.Watcher(["d"], notice=self.notices.append)
+        watcher = watching.Watcher(["d", self.file("named.txt", "cup")], notice=self.notices.append)
         self.addCleanup(watcher.close)
         with mock.patch.multiple(watching, PAUSE=0.02, REST=1):
             watcher.start()
-            until(lambda served: len(served.index) == 3 and served.progress is None)
+            until(lambda served: len(served.index) == 4 and served.progress is None)
+            patiently(partial(os.remove, "named.txt"))
             self.file("d/c.py", "def added_later():\n    pass\n")
             until(lambda served: served.index.find("added_later"))
-            with mock.patch("purebm25.sync.rounds.scan", side_effect=OSError("unmounted")):
-                until(lambda served: served.problem and len(served.index) == 4)
-            until(lambda served: not served.problem)
-        self.assertEqual(len(self.notices), 1)
+            until(lambda served: not served.index.find("cup"))
+            patiently(partial(os.rename, "d", "unmounted"))
+            until(lambda served: served.problem == "d is missing")
+            self.assertTrue(watcher.current().index.find("kettle"))
+            os.rename("unmounted", "d")
+            until(lambda served: not served.problem and len(served.index) == 4)

@@ -64,7 +64,7 @@ class _Watcher:
                 (flow.hide if run["vanish"] else flow.unhide)("r")
         elif tag == "showingPlcHdr" and _is_on(attribute(attributes, "val")):
             flow.hide("sdt")  # "Click or tap here to enter text."
-        elif tag == "comment":
+        elif tag == "comment" and not flow.is_hidden:
             flow.add(attribute(attributes, "author"))
         elif tag in ("chart", "altChunk") and not flow.is_hidden:
             part = self._related.get(attribute(attributes, "id"), ("", ""))[1]

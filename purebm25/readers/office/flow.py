@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Callable, NamedTuple
 
 from ..blocks import Block
-from .archive import Archive, Attributes
+from .archive import Archive, Attributes, attribute
 
 _CHARACTERS = {
     "tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "lineBreak": "\n", "noBreakHyphen": "-",
@@ -14,6 +14,7 @@ _CHARACTERS = {
     **dict.fromkeys("sym tbl pic rect equation subText dutmal".split(), " "),
 }  # fmt: skip
 _TEXTS = ("t", "mainText", "subText")
+_NOTES = ("footnote", "endnote", "comment")
 _DELETED = ("del", "moveFrom")
 # The second copy of a text box; ruby readings; tab stops; former formatting.
 _PASSED_OVER = frozenset([*_DELETED, *"Fallback rt tabs tabLst pPrChange rPrChange".split()])
@@ -44,6 +45,8 @@ class Flow:
         self._archive, self._source, self._watch = archive, archive.source, watch
         self._open: list[_Open] = []
         self._was_raised = False
+        self._hidden_notes: set[tuple[str, str]] = set()
+        self._deleted_notes: set[tuple[str, str]] = set()
         # The depth of the outermost element that is left out, or hidden, if we are in one.
         self._skipped_at: int | None = None
         self._hidden_at: int | None = None
@@ -75,8 +78,21 @@ class Flow:
 
     def _start(self, tag: str, attributes: Attributes) -> None:
         self.path.append(tag)
+        if tag.endswith("Reference"):  # to a note or a comment, which goes where its mark goes
+            note = tag[: -len("Reference")], attribute(attributes, "id")
+            if any(name in self.path for name in _DELETED):
+                self._deleted_notes.add(note)
+            elif self._hidden_at is not None:
+                self._hidden_notes.add(note)
         if self._skipped_at is not None:
             return
+        if tag in _NOTES and (tag, attribute(attributes, "id")) in self._hidden_notes:
+            self.hide(tag)
+        elif tag in _NOTES and (tag, attribute(attributes, "id")) in self._deleted_notes:
+            self.skip()
+            return
+        elif tag == "del" and "trPr" in self.path:
+            self.hide("tr")
         if tag in _PASSED_OVER:
             self._source.tally.is_partial |= tag in _DELETED
             self.skip()

@@ -27,7 +27,11 @@ class Format:
         self._signs = _NO_CODE.sub("", code[:255].lower()).split(";")[0]
         self._sections: list[list[str]] = [[]]
         for token in _TOKEN.findall(code[:255]):
-            self._sections.append([]) if token == ";" else self._sections[-1].append(token)
+            if token == ";":
+                self._sections.append([])
+            else:
+                self._sections[-1].append(token)
+        self.is_blank = code.strip() == ";;;"  # by which people hide a cell
         # Fractions and powers of ten stay as the plain number, which is what one would type.
         self._is_plain = not re.search("[0#?]", self._signs) and '"' not in code
         self._is_plain |= bool(re.search(r"[?\d]/[?\d]|[0#][eE][-+]", code))

@@ -218,6 +218,9 @@ class _Cells:
 
     def _shown(self, stored: str) -> str:
         kind = self._cell.get("t", "n")
+        format = self._styles.get(self._cell.get("s", "0"), numbers.GENERAL)
+        if format.is_blank and self._archive.source.hides(stored):
+            return ""
         if kind == "s":
             text = self._shared[int(stored)]
             self._copied += len(text)
@@ -225,7 +228,7 @@ class _Cells:
         if kind != "n":
             return ("FALSE" if stored == "0" else "TRUE") if kind == "b" else _unescaped(stored)
         try:
-            text, value = self._styles.get(self._cell.get("s", "0"), numbers.GENERAL).read(stored)
+            text, value = format.read(stored)
         except (ValueError, ArithmeticError):
             return stored.strip()
         if text != value:

@@ -314,7 +314,7 @@ class Painter:
 def _strings_in(operands: bytes) -> list[tuple[bytes, float]]:
     """Each a string, or a number that moves the next one."""
     items = _SHOWN.findall(operands)
-    return [(string and string_of(string), float(number or 0)) for string, number in items]
+    return [(string_of(string or b"()"), float(number or 0)) for string, number in items]
 
 
 def _numbers(operands: bytes, count: int) -> list[float]:
