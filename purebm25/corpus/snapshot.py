@@ -172,6 +172,8 @@ class Snapshot:
 
     def tfs(self, terms: Iterable[str], docs: Sequence[int]) -> list[list[int]]:
         """For each term, its tf in each of these documents."""
+        if len(self.segments) == 1:
+            return [self.segments[0].inverted.tfs(term, docs) for term in terms]
         groups = self.by_segment(docs)
         grouped = [self.firsts[at] + local for at in groups for local in groups[at]]
         places = list(map({doc: place for place, doc in enumerate(grouped)}.__getitem__, docs))

@@ -96,11 +96,8 @@ def tfs_of(data: bytes, docs: Sequence[int]) -> list[int]:
     if is_column(data):
         return [data[doc] for doc in docs]
     held, tfs, _ = unpack(data)
-    last, found = len(held) - 1, []
-    for doc in docs:
-        at = bisect_left(held, doc, 0, last)
-        found.append(tfs[at] if held[at] == doc else 0)
-    return found
+    last = len(held) - 1
+    return [tfs[at] if held[at := bisect_left(held, doc, 0, last)] == doc else 0 for doc in docs]
 
 
 def column(data: bytes, slots: int) -> tuple[bytes, bytes]:
