@@ -14,7 +14,7 @@ from .codec import from_numbers, to_numbers
 from .container import Content
 
 ROWS_AT_ONCE = 512  # read or written, so that a table is not held twice
-ROWS_KEPT = 2048  # decoded, of each column
+ROWS_KEPT = 256  # decoded, of each column
 
 _two_offsets = Struct("<QQ").unpack
 
