@@ -131,6 +131,7 @@ class ServerTest(Case):
             self.assertLess(abs(a - b), 0.003)
 
         odd = [{"text": "세월호", "v": [1, {"a": None}], "": 1}, {"text": "세금", "v": "x"}, "세"]
+        odd.append({"id": "", "text": "끝", "note": "가" * 11_000})
         opensearch.export(odd, self.folder() / "odd")
         self.upload("odd", self.folder() / "odd")
         self.assertEqual(

@@ -97,7 +97,7 @@ def tfs_of(data: bytes, docs: Sequence[int]) -> list[int]:
         return [data[doc] for doc in docs]
     held, tfs, _ = unpack(data)
     last = len(held) - 1
-    return [tfs[at] if held[at := bisect_left(held, doc, 0, last)] == doc else 0 for doc in docs]
+    return [tfs[at] if held[(at := bisect_left(held, doc, 0, last))] == doc else 0 for doc in docs]
 
 
 def column(data: bytes, slots: int) -> tuple[bytes, bytes]:

@@ -66,11 +66,8 @@ def _checked(path: str, rows: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, 
     for number, value in rows:
         if not isinstance(value, (dict, str)):
             raise ValueError(f"{path}:{number}: expected an object or a string, not {value!r:.60}")
-        if (
-            isinstance(value, dict)
-            and not is_flat(map(type, value.values()))
-            and _is_too_deep(value)
-        ):
+        is_nested = isinstance(value, dict) and not is_flat(map(type, value.values()))
+        if is_nested and _is_too_deep(value):
             raise ValueError(f"{path}:{number}: the record is nested over {MAX_DEPTH} deep")
         yield number, value
 

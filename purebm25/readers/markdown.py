@@ -77,11 +77,7 @@ def _shown(lines: list[str], source: Source) -> Iterator[_Line]:
             if "</pre" in line.lower() if fence[0] == "<" else is_fence and depth < indent + 4:
                 fence = ""
             yield _Line(line, True)
-        elif (
-            not closer
-            and (opening := _FENCE.match(line))
-            and not (opening[2][0] == "`" and "`" in opening[3])
-        ):
+        elif not closer and (opening := _opening_fence(line)):
             fence = "" if opening[2][0] == "<" and "</pre" in line.lower() else opening[2]
             indent = len(opening[1]) if opening[1].strip() else 0
             yield _Line(line, True)
@@ -94,6 +90,12 @@ def _shown(lines: list[str], source: Source) -> Iterator[_Line]:
             yield _Line(
                 _IN_A_WORD.sub(r"\2\4", line) if "*" in line or "~" in line else line, is_comment
             )
+
+
+def _opening_fence(line: str) -> re.Match[str] | None:
+    opening = _FENCE.match(line)
+    is_inline_code = opening and opening[2][0] == "`" and "`" in opening[3]
+    return None if is_inline_code else opening
 
 
 def _without_hidden(line: str, closer: str, below: list[str], source: Source) -> tuple[str, str]:

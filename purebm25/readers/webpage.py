@@ -98,9 +98,8 @@ class _Page(HTMLParser):
             outer.is_invisible if shown.is_visible is None else not shown.is_visible,
         )
         if tag not in _EMPTY:
-            if (
-                len(self._open) >= MAX_DEPTH
-            ):  # it takes the innermost one's place, and hides no less
+            if len(self._open) >= MAX_DEPTH:
+                # It takes the innermost one's place, and hides no less.
                 self._counts[self._open.pop().tag] -= 1
             self._open.append(element)
             self._counts[tag] += 1

@@ -33,17 +33,11 @@ def plan(
     """In the order of a fresh reading. `converters` are the extensions that have one now."""
     steps: list[Step] = []
     for number, (root, scan) in enumerate(zip(manifest.roots, scans)):
-        own = [
-            Step(
-                _action(root.files.get(key), seen, manifest, converters, read_all),
-                number,
-                key,
-                root.files.get(key),
-                seen,
-            )
-            for key, seen in scan.seen.items()
-        ]
-        own += _unseen(root, number, scan)
+        own = list(_unseen(root, number, scan))
+        for inside, seen in scan.seen.items():
+            old = root.files.get(inside)
+            action = _action(old, seen, manifest, converters, read_all)
+            own.append(Step(action, number, inside, old, seen))
         steps += sorted(_following_renames(own), key=lambda step: _reading_order(step.inside))
     return steps
 
@@ -55,15 +49,18 @@ def _action(
         return Action.WAIT
     ending = extension(seen.file.name)
     has_converter, had_converter = ending in converters, ending in manifest.converted
-    is_vouched_for = (
-        old and seen.state and seen.state == old.state and not old.digest and not old.ids
-    )
-    if not old or not (is_vouched_for or (seen.digest and seen.digest == old.digest)):
+    if not old or not _is_unchanged(old, seen):
         return Action.WAIT if had_converter and not has_converter else Action.READ
     if had_converter and not has_converter:
         return Action.KEEP
     is_due = read_all or old.revision != REVISION or (has_converter and not had_converter)
     return Action.READ_AGAIN if is_due else Action.KEEP
+
+
+def _is_unchanged(old: Entry, seen: Seen) -> bool:
+    if old.digest or old.ids:
+        return bool(seen.digest) and seen.digest == old.digest
+    return bool(seen.state) and seen.state == old.state  # a picture, say, which was never opened
 
 
 def _unseen(root: Root, number: int, scan: Scan) -> Iterator[Step]:

@@ -19,7 +19,7 @@ from purebm25.storage import spool
 from purebm25.sync import apply, manifest, reading, stamps, watching
 
 from ..readers.office_files import hwp
-from ..support import ids
+from ..support import ROOT, ids
 from .test_sync import InAFolder
 
 
@@ -134,6 +134,16 @@ class SafetyTest(InAFolder):
         os.remove("d/a.txt")
         self.sync()
         self.assertEqual(sorted(self.texts()), ["mine", "pot"])
+
+    def test_an_index_of_files_that_the_last_release_saved_syncs(self):
+        self.file("old/d/a.txt", "연차 신청\n\nkettle")
+        self.file("old/d/b.csv", "id,text\n1,pot\n2,lid\n")
+        os.chdir("old")
+        shutil.copy(ROOT / "tests" / "fixtures" / "format-2-of-files.bm25", "i.bm25")
+        self.assertEqual(ids(Index.load("i.bm25").find("ketle")), ["d/a.txt:3"])
+        self.sync()
+        ours, fresh = Index.load("i.bm25"), Index(read_documents("d"))
+        self.assertEqual([ours[i] for i in ours], [fresh[i] for i in fresh])
 
     def test_a_folder_is_not_within_one_whose_name_its_own_starts_with(self):
         pairs = ("docs2", "docs"), (os.path.join("docs", "a"), "docs"), ("docs", "docs")

@@ -132,11 +132,8 @@ def _parted(units: str, runs: bytes, raised: set[int]) -> str:
     """With a space between digits where raised text starts or ends, or 10 and 6 would be 106."""
     pieces, done, was_raised = [], 0, False
     for at, shape in iter_unpack("<II", runs[: len(runs) // 8 * 8]):
-        if (
-            (shape in raised) != was_raised
-            and done < at < len(units)
-            and units[at - 1 : at + 1].isdigit()
-        ):
+        is_within_a_number = done < at < len(units) and units[at - 1 : at + 1].isdigit()
+        if is_within_a_number and (shape in raised) != was_raised:
             pieces.append(units[done:at])
             done = at
         was_raised = shape in raised

@@ -5,30 +5,29 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 from math import atan2, degrees, hypot
-from typing import Any, Callable, NamedTuple, Sequence, Tuple
+from typing import Any, Callable, NamedTuple
 
 from ..failures import Unreadable
 from .bidi import in_visual_order
 from .fonts import Font, load_font
 from .objects import Objects
+from .operands import (
+    IDENTITY,
+    OPERATION,
+    Matrix,
+    last_name,
+    matrix_of,
+    numbers_in,
+    strings_in,
+    times,
+)
 from .pages import Page, is_switched_off
-from .syntax import NAME, NUMBER, STRING, name_of, parse, string_of, text_of
+from .syntax import parse, text_of
 
 MAX_FORM_DEPTH = 30
 MAX_RUNS = 500_000  # on one page
 WIDE_SPACING = 0.1  # of the size, from which the spacing of characters may stand for a space
 
-Matrix = Tuple[float, float, float, float, float, float]
-_IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
-
-# Operands, and their operator. Whatever follows the operands matches, so nothing is tried twice.
-_INLINE_IMAGE = rb"BI[\s/].*?(?:[\s>]EI(?=\s(?:[\s!-~]{6}|[\s!-~]*\Z))|\Z)"
-_OPERATION = re.compile(
-    rb"""(?s)((?:[^A-Za-z'"(</%%]+|%s|<<|%s|%%[^\r\n]*|true|false|null)*)(%s|[A-Za-z]+\*?|.|\Z)"""
-    % (STRING, NAME, _INLINE_IMAGE)
-)
-_NUMBER, _NAME = re.compile(NUMBER), re.compile(NAME)
-_SHOWN = re.compile(rb"(?s)(%s)|(%s)|%%[^\r\n]*" % (STRING, NUMBER))
 _HIDDEN_FLAGS = 2 | 32  # of an annotation: Hidden and NoView
 
 
@@ -57,7 +56,7 @@ class Drawing:
 class _State:
     """What `q` saves and `Q` brings back."""
 
-    matrix = _IDENTITY
+    matrix = IDENTITY
     font: Font
     size = 1.0
     character_spacing = word_spacing = leading = rise = 0.0
@@ -84,15 +83,15 @@ class Painter:
     def __init__(self, objects: Objects, catalog: Any) -> None:
         self._objects, self._catalog = objects, catalog
         self._fonts: dict[int, Font] = {}
-        self._strings_in = lru_cache(2000)(_strings_in)  # many files draw each glyph by itself
+        self._strings_in = lru_cache(2000)(strings_in)  # many files draw each glyph by itself
         self._forms: dict[int, bytes] = {}
         self._operators: dict[bytes, Callable[[bytes], None]] = {
             b"q": lambda _: self._saved.append(self._state.copy()),
             b"Q": self._restore,
             b"cm": self._transform,
-            b"BT": lambda _: self._start_line(_IDENTITY),
-            b"Tm": lambda operands: self._start_line(_matrix(_numbers(operands, 6))),
-            b"Td": lambda operands: self._move(*_numbers(operands, 2)),
+            b"BT": lambda _: self._start_line(IDENTITY),
+            b"Tm": lambda operands: self._start_line(matrix_of(numbers_in(operands, 6))),
+            b"Td": lambda operands: self._move(*numbers_in(operands, 2)),
             b"TD": self._move_and_lead,
             b"T*": self._next_line,
             b"Tf": self._set_font,
@@ -119,7 +118,7 @@ class Painter:
         self._saved: list[_State] = []
         self._marks: list[_Mark] = []
         self._open_forms: list[int] = []
-        self._start_line(_IDENTITY)
+        self._start_line(IDENTITY)
         first = self._state.copy()
         self._run(b"\n".join(map(self._objects.content, self._objects.items(page.own, "Contents"))))
         for annotation in self._objects.items(page.own, "Annots"):
@@ -129,7 +128,7 @@ class Painter:
 
     def _run(self, data: bytes) -> None:
         operator_of = self._operators.get
-        for operation in _OPERATION.finditer(data):
+        for operation in OPERATION.finditer(data):
             operator = operation[2]
             if carry_out := operator_of(operator):
                 carry_out(operation[1])
@@ -143,14 +142,14 @@ class Painter:
             self._state = self._saved.pop()
 
     def _transform(self, operands: bytes) -> None:
-        self._state.matrix = _times(_matrix(_numbers(operands, 6)), self._state.matrix)
+        self._state.matrix = times(matrix_of(numbers_in(operands, 6)), self._state.matrix)
 
     def _setter(self, name: str, convert: Callable[[float], Any]) -> Callable[[bytes], None]:
-        return lambda operands: setattr(self._state, name, convert(*_numbers(operands, 1)))
+        return lambda operands: setattr(self._state, name, convert(*numbers_in(operands, 1)))
 
     def _set_font(self, operands: bytes) -> None:
         self._state.font = self._font_of(self._resource("Font", operands))
-        self._state.size = _numbers(operands, 1)[0]
+        self._state.size = numbers_in(operands, 1)[0]
 
     def _font_of(self, font: Any) -> Font:
         if id(font) not in self._fonts:
@@ -159,8 +158,7 @@ class Painter:
         return self._fonts[id(font)]
 
     def _resource(self, kind: str, operands: bytes) -> Any:
-        names = _NAME.findall(operands)
-        return self._objects.get(self._resources, kind, name_of(names[-1])) if names else None
+        return self._objects.get(self._resources, kind, last_name(operands))
 
     # Text
 
@@ -172,7 +170,7 @@ class Painter:
         self._start_line((a, b, c, d, x * a + y * c + e, x * b + y * d + f))
 
     def _move_and_lead(self, operands: bytes) -> None:
-        x, y = _numbers(operands, 2)
+        x, y = numbers_in(operands, 2)
         self._state.leading = -y
         self._move(x, y)
 
@@ -185,12 +183,12 @@ class Painter:
 
     def _space_and_show(self, operands: bytes) -> None:
         spacings = re.split(rb"[(<]", operands)[0]
-        self._state.word_spacing, self._state.character_spacing = _numbers(spacings, 2)
+        self._state.word_spacing, self._state.character_spacing = numbers_in(spacings, 2)
         self._show_on_next_line(operands[len(spacings) :])
 
     def _show(self, operands: bytes) -> None:
         state, font = self._state, self._state.font
-        a, b, c, d, x, y = _times(self._line, state.matrix)
+        a, b, c, d, x, y = times(self._line, state.matrix)
         x, y = x + state.rise * c, y + state.rise * d
         size = abs(state.size * font.scale) * hypot(c, d)
         # One unit of advance moves this far across the page and up it.
@@ -280,7 +278,7 @@ class Painter:
         objects.budget.spend(100 + len(self._forms[id(form)]))  # forms may draw each other often
         outer = self._state, self._saved, self._marks, self._resources, self._is_hidden
         self._state, self._saved, self._marks = self._state.copy(), [], []
-        self._state.matrix = _times(_matrix(objects.items(form, "Matrix")), self._state.matrix)
+        self._state.matrix = times(matrix_of(objects.items(form, "Matrix")), self._state.matrix)
         self._resources = objects.get(form, "Resources") or self._resources
         self._is_hidden |= is_switched_off(objects, self._catalog, objects.get(form, "OC"))
         self._open_forms.append(id(form))
@@ -309,35 +307,3 @@ class Painter:
         elif text and kind not in ("Link", "Popup"):
             self._objects.budget.spend(len(text))
             self._drawing.comments.append(text)
-
-
-def _strings_in(operands: bytes) -> list[tuple[bytes, float]]:
-    """Each a string, or a number that moves the next one."""
-    items = _SHOWN.findall(operands)
-    return [(string_of(string or b"()"), float(number or 0)) for string, number in items]
-
-
-def _numbers(operands: bytes, count: int) -> list[float]:
-    """The last so many. Any that are missing are 0."""
-    try:
-        numbers = list(map(float, operands.split()[-count:]))
-    except ValueError:  # one touches a name or another number, or there is a comment
-        numbers = list(map(float, _NUMBER.findall(operands)[-count:]))
-    return numbers if len(numbers) == count else [*numbers, *[0.0] * count][:count]
-
-
-def _matrix(numbers: Sequence[float]) -> Matrix:
-    return tuple(numbers) if len(numbers) == 6 else _IDENTITY  # type: ignore[return-value]
-
-
-def _times(first: Matrix, second: Matrix) -> Matrix:
-    a, b, c, d, e, f = first
-    g, h, i, j, k, m = second
-    return (
-        a * g + b * i,
-        a * h + b * j,
-        c * g + d * i,
-        c * h + d * j,
-        e * g + f * i + k,
-        e * h + f * j + m,
-    )
