@@ -25,6 +25,7 @@ from .pages import Page, is_switched_off
 from .syntax import parse, text_of
 
 MAX_FORM_DEPTH = 30
+MAX_SAVED = 1000  # states; the standard allows for 28
 MAX_RUNS = 500_000  # on one page
 WIDE_SPACING = 0.1  # of the size, from which the spacing of characters may stand for a space
 
@@ -86,7 +87,7 @@ class Painter:
         self._strings_in = lru_cache(2000)(strings_in)  # many files draw each glyph by itself
         self._forms: dict[int, bytes] = {}
         self._operators: dict[bytes, Callable[[bytes], None]] = {
-            b"q": lambda _: self._saved.append(self._state.copy()),
+            b"q": self._save,
             b"Q": self._restore,
             b"cm": self._transform,
             b"BT": lambda _: self._start_line(IDENTITY),
@@ -136,6 +137,11 @@ class Painter:
                 self._draw_picture()
 
     # The state
+
+    def _save(self, _: bytes) -> None:
+        self._saved.append(self._state.copy())
+        if len(self._saved) > 2 * MAX_SAVED:  # some files never restore
+            del self._saved[:MAX_SAVED]
 
     def _restore(self, _: bytes) -> None:
         if self._saved:

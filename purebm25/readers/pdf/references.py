@@ -107,7 +107,7 @@ def _rebuild(objects: Objects, name: str) -> Any:
                 trailer.update(objects.at(found[-1][1]))
             else:
                 trailer.update(parse(objects.data[mark.end() : mark.end() + 2000], 0)[0])
-        objects.budget.spend(100)
+        objects.budget.spend(20_000 if mark[0] == b"trailer" else 100)  # a file has few trailers
     objects.places.update(found)
     _unlock(objects, trailer, name)
     for number, offset in found:
