@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 import stat
+import weakref
 from itertools import compress
 from typing import IO, Any, NamedTuple
 
@@ -31,7 +32,9 @@ class _File(NamedTuple):
 
 class Catalog:
     def __init__(self, snapshot: Snapshot, manifest: Manifest) -> None:
-        self._snapshot, self.manifest = snapshot, manifest
+        # The snapshot keeps its catalog, and a cycle would keep a replaced index file open.
+        self._snapshot: Snapshot = weakref.proxy(snapshot)
+        self.manifest = manifest
         self.fields = snapshot.settings.fields
         self._files = {
             entry.name: _File(root.path, inside, entry)

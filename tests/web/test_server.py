@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import socket
@@ -5,6 +6,7 @@ import subprocess
 import sys
 import threading
 import unittest
+import weakref
 from contextlib import closing
 from http.client import HTTPConnection
 from unittest import mock
@@ -15,6 +17,7 @@ from purebm25.readers import index_files
 from purebm25.web import application, server
 
 from ..readers.office_files import archive
+from ..readers.pdf_files import pdf, show, stream, written
 from ..support import HANDBOOK, ROOT
 from ..sync.test_sync import InAFolder
 
@@ -54,6 +57,7 @@ class ServerTest(Serving):
         self.file("d/hidden.html", "<p>kettle<p hidden>salary")
         self.file("d/keys.zip", archive({"a.txt": "kettle zip", "id_rsa": "key"}))
         self.file("d/rows.csv", "text,path\nkettle row,d/old.txt")
+        self.file("d/redone.pdf", written({11: stream(show("new"))}, pdf(show("withdrawn"))))
         self.file("d/lost.doc", b"\0\1")
         os.utime("d/old.txt", (1e9, 1e9))
         index_files("d", to="i.bm25", notice=len)
@@ -108,6 +112,7 @@ class ServerTest(Serving):
         for name in (
             "d/hidden.html",
             "d/keys.zip",
+            "d/redone.pdf",
             "d/hr/연차.md",
             "i.bm25",
             "d/../i.bm25",
@@ -121,6 +126,16 @@ class ServerTest(Serving):
         os.rename("d/hr", "outside")
         os.symlink("../outside", "d/hr")
         self.assertEqual(self.get("/api/file", name="d/hr/복사본.txt").status, 404)
+
+    @unittest.skipUnless(sys.implementation.name == "cpython", "needs reference counts")
+    def test_a_replaced_index_file_is_let_go_at_once(self):
+        self.addCleanup(gc.enable)
+        gc.disable()
+        self.api("search", q="title:연차 kettle")
+        old = weakref.ref(self.app._source.current().index._snapshot().saved.file)
+        self.file("d/new.txt", "zebra")
+        self.sync()
+        self.assertEqual((self.api("search", q="zebra")["total"], old()), (1, None))
 
     def test_huge_slow_and_bad_requests_hold_up_no_one(self):
         with mock.patch.object(server, "REQUEST_TIME", 1):  # noqa: SIM117

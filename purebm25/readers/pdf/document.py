@@ -41,6 +41,7 @@ def read(source: Source) -> list[Record]:
     with parsing(source.name, *_OUT_OF_SHAPE):
         objects = Objects(data[max(0, data.find(b"%PDF-", 0, 1024)) :], source.budget)
         catalog = open_catalog(objects, source.name)
+        source.tally.is_partial |= objects.has_replaced_content
         pages, painter = pages_of(objects, catalog), Painter(objects, catalog)
         texts = [_text_of(page, painter, source) for page in pages]
         if all(text.unread == _DAMAGE for text in texts):

@@ -37,6 +37,7 @@ class Objects:
         self.data, self.budget = data, budget
         self.places: Places = {}
         self.cipher: Any = None
+        self.has_replaced_content = False  # which is still in the file, though no viewer shows it
         self._parsed: dict[int, Any] = {}
         self._unpacked: dict[int, tuple[bytes, dict[int, int]]] = {}
         self._depth = 0

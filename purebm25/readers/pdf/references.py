@@ -19,6 +19,7 @@ MAX_OBJECTS = 8_388_607  # as the standard has it
 
 _TABLE = re.compile(rb"[\0\s]*xref")
 _ROW = re.compile(rb"\s*(\d{1,10}) +(\d{1,10})(?: +([nf]))?")
+_CONTENT = re.compile(rb"(?s)(?:(?!/Metadata|/XRef|endobj).){0,400}?stream")
 _LANDMARK = re.compile(rb"(?<!\d)(\d{1,10})\s{1,9}\d{1,5}\s{0,9}obj\b|trailer|/ObjStm|/XRef\b")
 
 
@@ -50,7 +51,9 @@ def _follow_chain(objects: Objects) -> dict[str, Any]:
                 more = _stream(objects, section["XRefStm"])[0]
                 places.update({n: place for n, place in more.items() if not places.get(n)})
             for number, place in places.items():
-                objects.places.setdefault(number, place)
+                is_replaced = objects.places.setdefault(number, place) != place
+                if is_replaced and isinstance(place, int) and _CONTENT.match(data, place):
+                    objects.has_replaced_content = True
             trailer = {**section, **trailer}
             waiting.append(section.get("Prev"))
     for number, place in objects.places.items():
