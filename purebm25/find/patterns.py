@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import Any, Callable, Iterable, Iterator, Tuple
 
 from ..text import korean
@@ -124,7 +125,7 @@ class Akin(Pattern):
         for match in re.finditer(rf"\b\w(?:{LETTER}|{MARK})+", text):
             word = fold_accents(match[0])
             if word.startswith(self.typed[:4]):
-                shared = len(commonprefix([word, self.typed]))
+                shared = len(list(takewhile(bool, map(eq, word, self.typed))))
                 if min(len(word), len(self.typed)) - shared <= shared // 2:
                     yield match.span()
 

@@ -152,7 +152,7 @@ class Auto(Splitter):
                 return " ".join(korean.terms(chunk))
         elif _PLAIN_WORD.fullmatch(chunk):
             word = chunk.lower()
-            return self.documents.get(word) or " ".join(self.word_terms(word))
+            return self.documents[word] if word != chunk else " ".join(self.word_terms(word))
         elif chunk.isdigit():
             return chunk[:MAX_WORD]
         return " ".join([" ".join(run[2]) for run in runs(normalize(chunk), self._part_terms)])
