@@ -28,7 +28,10 @@ class DocsTest(Case):
         os.chdir(self.folder())
 
     def test_python_sessions(self):
-        runner, report = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE), []
+        runner, report = (
+            doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE),
+            [],
+        )
         for page in PAGES:
             text = "\n".join(blocks(page, "pycon"))
             test = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
