@@ -1,5 +1,8 @@
 """The one error of our own."""
 
+from __future__ import annotations
+
+import os
 from contextlib import contextmanager
 from typing import Iterator
 
@@ -28,3 +31,14 @@ def blaming(name: str) -> Iterator[None]:
         if not name or isinstance(e, IndexFileError):
             raise
         raise damaged(name, f"its parts do not fit together: {e!s:.80}") from None
+
+
+@contextmanager
+def naming(path: str | os.PathLike[str]) -> Iterator[None]:
+    """An error names the file that the caller knows, and not a temporary one or none."""
+    try:
+        yield
+    except OSError as error:
+        if not error.errno:
+            raise
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None

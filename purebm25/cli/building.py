@@ -10,6 +10,7 @@ from typing import Any, Iterable, Sequence
 from ..corpus.documents import DEFAULT_FIELDS
 from ..index import Index
 from ..platforms import expanded
+from ..search.values import check_fields
 from ..storage.file import is_index
 from ..text.tokenizer import Tokenizer
 from .terminal import Progress, notice
@@ -108,8 +109,6 @@ def processes(args: Namespace) -> int:
 
 
 def _checked(index: Index) -> Index:
-    from ..sync.commands import check_fields
-
     check_fields(index._snapshot())
     return index
 

@@ -29,8 +29,7 @@ def print_hit(
 
     # Of several matches, the line to lead to is where they stand thickest.
     core = snippet_of(min(size, 160)) if "\n" in snippet.text else snippet
-    at = core.start + core.spans[0][0] if core.spans else 0
-    place = place_of(hit.metadata, lines_before(hit.id, text, hit.metadata, at))
+    place = place_of(hit.metadata, lines_before(hit, core))
     title = safe(str(hit.metadata.get("title") or "")[:200])
     parts = paint(safe(hit.id), BOLD), paint(f"{hit.score:.2f}", DIM), title
     shown = "" if place in ("", hit.id) else paint(f"({safe(place)})", DIM)

@@ -8,7 +8,6 @@ from typing import Any
 from ..engine.masks import docs_in
 from ..text.tokenizer import Tokenizer, TokenizerLike
 from . import edits
-from .documents import Document
 from .indexing import index_documents
 from .settings import Settings
 from .snapshot import Snapshot
@@ -60,12 +59,7 @@ def with_tokenizer(
 
 def reindexed(old: Snapshot, settings: Settings, processes: int = 1) -> Snapshot:
     """The same documents, with the terms that these settings give their text."""
-    stored = ((doc, *old.record(doc)) for doc in old.order())
-    documents = [
-        Document(doc_id, text, (), metadata, old.origin(doc))
-        for doc, doc_id, text, metadata in stored
-        if text is not None
-    ]
+    documents = [d for d in map(old.document, old.order()) if d.text is not None]
     new = edits.put(old, index_documents(documents, settings, processes), replace=True)[0]
     segments = [segment.purged(old.settings) for segment in new.segments]
     return new.replaced(settings=settings, segments=segments, lanes=())

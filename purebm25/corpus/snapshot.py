@@ -12,7 +12,7 @@ from typing import Any, Callable, Iterable, Mapping, NamedTuple, Sequence
 from ..engine.lanes import Lanes
 from ..engine.masks import docs_in, mask_of
 from ..engine.ranker import Ranker, Statistics
-from .documents import Id, parse_id
+from .documents import Document, Id, parse_id
 from .lexicon import summed
 from .metadata import Metadata
 from .segment import Segment
@@ -92,6 +92,11 @@ class Snapshot:
         at, local = self.locate(doc)
         records = self._records[at]
         return records.ids[local], records.texts[local], records.metadata[local]
+
+    def document(self, doc: int) -> Document:
+        """As it would be indexed again."""
+        doc_id, text, metadata = self.record(doc)
+        return Document(doc_id, text, (), metadata, self.origin(doc))
 
     def texts(self, doc: int) -> list[str]:
         """The document's searched fields."""

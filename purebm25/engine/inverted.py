@@ -75,11 +75,7 @@ class Inverted:
         data = self.get(term)
         if data is None:
             return 0
-        return (
-            postings.count(data) - postings.count_among(data, dead)
-            if dead
-            else postings.count(data)
-        )
+        return postings.count(data) - (postings.count_among(data, dead) if dead else 0)
 
     def dfs(self) -> dict[str, int]:
         return {term: postings.count(data) for term, data in self.items()}

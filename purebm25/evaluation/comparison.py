@@ -112,9 +112,11 @@ class _Side:
     def scores(self, query_id: str, text: str, docs: Sequence[str]) -> list[float]:
         """A document that this side has no score for ranks below all the others."""
         known = dict(self.run.get(query_id, []))
-        for doc in docs:
-            if self.index and doc not in known and doc in self.pieces:
-                known[doc] = max(self.index.scores(text, self.pieces[doc]))
+        rest = [doc for doc in docs if doc not in known and doc in self.pieces]
+        if rest and self.index is not None:
+            pieces = [piece for doc in rest for piece in self.pieces[doc]]
+            scores = dict(zip(pieces, self.index.scores(text, pieces)))
+            known.update({doc: max(map(scores.__getitem__, self.pieces[doc])) for doc in rest})
         return [known.get(doc, -inf) for doc in docs]
 
     def first_hit(self, query_id: str, text: str) -> FirstHit:

@@ -13,7 +13,7 @@ from ..text.characters import fold_accents
 from . import initials, patterns
 from .matching import WordScope, rarity
 from .query import Boost, Query, split_last, without_stop_words
-from .vocabulary import LAST, folded, listed, live
+from .vocabulary import LAST, folded, listed, listed_after, live
 from .words import Form, Word, cover, noun_form
 
 GUESSES = 3  # of the commonest completions, whose terms rank the matches
@@ -89,7 +89,7 @@ def _korean(scope: WordScope, head: str, ends: str) -> Iterator[Form]:
     else:  # the last of its pairs may be cut by a space: 무선 키보 for 무선키보
         yield Form([*cover(head + ends[0])[:-1], pairs], pattern)
     # A particle or an ending leaves no term, so the documents of the stem before it are read.
-    words = [w for w in _words_from(scope, head + ends[0], head + ends[-1]) if w[len(head)] in ends]
+    words = live(scope, listed_after(scope, head, ends))
     cut_short = {word: korean.terms(word) for word in words if len(korean.stem(word)) <= len(head)}
     if cut_short := {
         w: t for w, t in cut_short.items() if w[len(head) - 1 : len(head) + 1] not in t

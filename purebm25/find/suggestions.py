@@ -17,7 +17,7 @@ from .matching import WordScope
 from .query import parse, split_last
 from .request import checked_text
 from .syntax import Clauses
-from .vocabulary import folded, headwords, listed, live, written_in
+from .vocabulary import folded, headwords, listed, listed_after, live, written_in
 
 FEW = 200  # documents, which are quicker to read than to look for each listed word in
 
@@ -48,11 +48,7 @@ def _completions(scope: WordScope, whole: WordScope, typed: str, k: int) -> Iter
     if hangul.is_korean(typed):
         counts = {}
         for head, ends in syllable_options(typed):
-            words = listed(scope, head + ends[0], head + ends[-1])
-            is_range = len(ends) == ord(ends[-1]) - ord(ends[0]) + 1
-            counts.update(
-                words if is_range else {w: words[w] for w in words if w[len(head)] in ends}
-            )
+            counts.update(listed_after(scope, head, ends))
     else:
         counts = listed(scope, folded(typed), folded(typed))
     least = len(typed) if hangul.is_korean(typed) else 0

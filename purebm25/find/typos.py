@@ -11,7 +11,7 @@ from ..text import hangul, korean
 from . import patterns
 from .completion import syllable_options
 from .matching import WordScope
-from .vocabulary import headwords, listed, visible
+from .vocabulary import headwords, listed, listed_after, visible
 from .words import Form, Word
 
 SHORTEST = 5  # keys; most shorter words are one edit from several others
@@ -48,8 +48,7 @@ def completions(scope: WordScope, typed: str) -> Iterator[str]:
             counts.update(listed(scope, start, start) if scope.is_listed(start) else {})
         elif scope.is_listed(start[:-1]):
             for head, ends in syllable_options(start):
-                words = listed(scope, head + ends[0], head + ends[-1])
-                counts.update({word: words[word] for word in words if word[len(head)] in ends})
+                counts.update(listed_after(scope, head, ends))
     return headwords(scope, visible(scope, counts), len(typed) if hangul.is_korean(typed) else 0)
 
 

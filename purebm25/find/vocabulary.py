@@ -31,6 +31,13 @@ def listed(scope: Scope, first: str, last: str) -> dict[str, int]:
     return summed(lexicon.between(first, last + LAST) for lexicon in scope.lexicons)
 
 
+def listed_after(scope: Scope, head: str, ends: str) -> dict[str, int]:
+    """As `listed`, the words that start with `head` and then one of these sorted syllables."""
+    words = listed(scope, head + ends[0], head + ends[-1])
+    is_range = len(ends) == ord(ends[-1]) - ord(ends[0]) + 1
+    return words if is_range else {word: words[word] for word in words if word[len(head)] in ends}
+
+
 def searched(scope: Scope, pattern: str, first: str = "가", last: str = "힣") -> dict[str, int]:
     """As `listed`, but only the words in which a regular expression is found."""
     words, finditer = set(), re.compile(pattern).finditer

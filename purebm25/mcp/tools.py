@@ -138,10 +138,7 @@ def _search(index: Index, k: int, offset: int, facet: str = "", **options: Any) 
         answer["hint"] = 'A plain value is matched literally. For * and ?, use {"glob": "*.py"}.'
     for hit in results[offset : offset + k]:
         snippet = results.snippet(hit, SNIPPET) if hit.text else None
-        at = snippet.start + snippet.spans[0][0] if snippet and snippet.spans else 0
-        labels = _labels(
-            hit.id, hit.metadata, lines_before(hit.id, hit.text or "", hit.metadata, at)
-        )
+        labels = _labels(hit.id, hit.metadata, lines_before(hit, snippet))
         found = {**labels, "score": round(hit.score, 3), "snippet": snippet.text if snippet else ""}
         if options.get("distinct"):
             copies = [copy["id"] for copy in results.copies(hit)[:MAX_LISTED]]

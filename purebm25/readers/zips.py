@@ -13,7 +13,7 @@ from .options import Record
 from .source import Source
 
 _ENCRYPTED, _NAME_IS_UTF8 = 0x1, 0x800  # flags
-_ERRORS = zipfile.BadZipFile, zlib.error, NotImplementedError, OSError
+_ERRORS = zipfile.BadZipFile, zlib.error, NotImplementedError
 
 
 def read(source: Source) -> Iterator[Record]:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Mapping
 
+from ..text.snippets import Snippet
+from .bm25 import Hit
+
 _PARTS = ("sheet", "row", "slide", "page", "section", "item")
 
 
@@ -36,8 +39,14 @@ def _with_member(path: str, member: Any) -> str:
     return f"{path} > {member}" if has_members else path
 
 
-def lines_before(doc_id: Any, text: str, metadata: Mapping[str, Any], at: int) -> int:
-    """Only a passage of text has the lines of its file. A table's row and a web page's do not."""
-    is_passage = str(doc_id).startswith(f"{metadata.get('path')}:") and "paragraph" not in metadata
-    is_row = str(metadata.get("path")).lower().endswith((".csv", ".tsv", ".tab", "json", ".jsonl"))
-    return text.count("\n", 0, at) if is_passage and not is_row else 0
+def lines_before(hit: Hit, snippet: Snippet | None) -> int:
+    """How many of the passage's lines come before the snippet's first match.
+
+    Only a passage of text has the lines of its file. A table's row and a web page's do not.
+    """
+    path = hit.metadata.get("path")
+    is_passage = str(hit.id).startswith(f"{path}:") and "paragraph" not in hit.metadata
+    is_row = str(path).lower().endswith((".csv", ".tsv", ".tab", "json", ".jsonl"))
+    if not (is_passage and not is_row and hit.text and snippet and snippet.spans):
+        return 0
+    return hit.text.count("\n", 0, snippet.start + snippet.spans[0][0])

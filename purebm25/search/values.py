@@ -126,3 +126,22 @@ def values_of(value: Any, key: Any) -> tuple[Any, ...]:
         except TypeError:  # a dict or the like, which no value in `where` can equal
             continue
     return tuple(found)
+
+
+def paths_in(snapshot: Snapshot) -> set[str]:
+    """That its live documents have."""
+    return {
+        path
+        for segment in snapshot.segments
+        for path, docs in groups(segment.records, "path").items()
+        if isinstance(path, str) and not segment.dead.issuperset(docs)
+    }
+
+
+def check_fields(snapshot: Snapshot) -> None:
+    """A field that no document has is a slip of the hand."""
+    for name in snapshot.settings.fields.keys() - {"title", "text"}:
+        rows = (row for segment in snapshot.segments for row in segment.records.metadata)
+        if snapshot.size and not any(name in row for row in rows):
+            keys = ["text", *snapshot.record(snapshot.order()[0])[2]]
+            raise ValueError(f"no document has the field {name!r}; the first one has {keys}")

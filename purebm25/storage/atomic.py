@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import stat
-from contextlib import contextmanager, suppress
-from typing import Iterable, Iterator
+from contextlib import suppress
+from typing import Iterable
 
+from ..errors import naming
 from ..platforms import long_path, real_path
 from .lock import is_stream, locked
 from .swap import beside, swap
@@ -20,17 +21,6 @@ def write(path: str | os.PathLike[str], pieces: Iterable[bytes], permissions: in
     else:
         with locked(path), naming(path):
             _replace(path, pieces, permissions)
-
-
-@contextmanager
-def naming(path: str | os.PathLike[str]) -> Iterator[None]:
-    """An error names the file that the caller knows, and not a temporary one or none."""
-    try:
-        yield
-    except OSError as error:
-        if not error.errno:
-            raise
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
 
 def _replace(path: str | os.PathLike[str], pieces: Iterable[bytes], permissions: int) -> None:

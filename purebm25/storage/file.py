@@ -21,9 +21,9 @@ def head_bytes(path: str) -> bytes:
         return b""
     try:
         descriptor = open_latest(path)
-    except OSError as error:
-        if isinstance(error, PermissionError):
-            raise
+    except PermissionError:
+        raise
+    except OSError:
         return b""
     try:
         return os.read(descriptor, HEAD_SIZE)

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, Iterator
 
 from .. import platforms
+from ..errors import naming
 from .swap import beside, tidy
 
 _threads: dict[str, Any] = {}  # the system's lock is the whole process's, so threads need their own
@@ -37,10 +38,8 @@ def locked(path: str | os.PathLike[str]) -> Iterator[bool]:
         if name in _held or is_stream(path):
             yield name in _held
             return
-        try:
+        with naming(path):
             descriptor = _acquire(name)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         try:
             _held.add(name)
             tidy(target)

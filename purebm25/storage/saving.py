@@ -10,7 +10,7 @@ from itertools import chain
 from typing import IO, Any
 
 from ..corpus.snapshot import Snapshot
-from ..errors import IndexFileError
+from ..errors import IndexFileError, naming
 from ..platforms import long_path, patiently, real_path
 from . import atomic, format3
 from .container import Head
@@ -72,7 +72,7 @@ def commit(before: Saved, draft: Snapshot) -> Snapshot:
 
 def _append(path: str, old: Head, encoded: format3.Encoded) -> None:
     """The new head is the commit. It is written once all that it points to is on the disk."""
-    with atomic.naming(path), patiently(partial(open, long_path(path), "r+b", 0)) as file:
+    with naming(path), patiently(partial(open, long_path(path), "r+b", 0)) as file:
 
         def write(offset: int, pieces: Any) -> None:
             file.seek(offset)

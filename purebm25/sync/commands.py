@@ -8,11 +8,11 @@ from typing import Any, Iterable, Iterator, Sequence, Union
 from ..corpus import edits
 from ..corpus.documents import Document, parse_documents
 from ..corpus.indexing import index_documents
-from ..corpus.snapshot import Snapshot
 from ..index import Index
 from ..readers.files import Readers, read_documents
 from ..readers.formats import Converters
 from ..readers.options import Notice, Reading, to_stderr
+from ..search.values import check_fields
 from ..storage.lock import is_stream, locked
 from ..text.tokenizer import TokenizerLike
 from . import manifest, permissions, roots
@@ -94,15 +94,6 @@ def sync(
         else:
             _save(index, outcome, name)
     return outcome.changes
-
-
-def check_fields(snapshot: Snapshot) -> None:
-    """A field that no document has is a slip of the hand."""
-    for name in snapshot.settings.fields.keys() - {"title", "text"}:
-        rows = (row for segment in snapshot.segments for row in segment.records.metadata)
-        if snapshot.size and not any(name in row for row in rows):
-            keys = ["text", *snapshot.record(snapshot.order()[0])[2]]
-            raise ValueError(f"no document has the field {name!r}; the first one has {keys}")
 
 
 def _add(

@@ -48,7 +48,7 @@ class Ledger:
         doc = self._owned.get(document.id)
         if doc is None:
             self.added += 1
-        elif self._stored(doc) == document:
+        elif self._old.document(doc) == document:
             self.kept.add(document.id)
             return
         else:
@@ -58,7 +58,7 @@ class Ledger:
     def carry(self, before: Id, doc_id: Id, was: str, modified: str) -> Iterator[Document]:
         """Offer a stored passage, if it was not removed, under a new id or with a new time."""
         if before in self._owned:
-            document = self._stored(self._owned[before])._replace(id=doc_id)
+            document = self._old.document(self._owned[before])._replace(id=doc_id)
             key = "modified_" if "modified_" in document.metadata else "modified"
             if was and document.metadata.get(key) == was and document.text is not None:
                 document = document._replace(metadata={**document.metadata, key: modified})
@@ -67,7 +67,3 @@ class Ledger:
     def gone(self) -> list[Id]:
         """To be removed, those that are replaced too."""
         return [doc_id for doc_id in self._owned if doc_id not in self.kept]
-
-    def _stored(self, doc: int) -> Document:
-        doc_id, text, metadata = self._old.record(doc)
-        return Document(doc_id, text, (), metadata, self._old.origin(doc))

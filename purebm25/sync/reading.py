@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from io import BytesIO
 from typing import Iterable, NamedTuple
 
 from ..readers.files import Readers
@@ -12,7 +13,7 @@ from ..readers.options import Reading, Record
 from ..readers.source import Tally, extension
 from .manifest import Entry
 from .scan import Seen
-from .stamps import digest_of, digest_of_data, size_and_times
+from .stamps import digest_of, digest_of_file, size_and_times
 
 HELD = 32_000_000  # bytes; a file up to this size is read once, for its digest and its records
 
@@ -37,7 +38,7 @@ def fetch(
             if not is_converted and before[0] <= HELD:
                 with open(file.path, "rb") as stream:
                     data = stream.read()
-            digest = digest_of(file.path) if data is None else digest_of_data(data)
+            digest = digest_of(file.path) if data is None else digest_of_file(BytesIO(data))
     except OSError as error:
         file = file._replace(error=error)
     # A damaged file may be half written. It is given up once it has been seen so twice.

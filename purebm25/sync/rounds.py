@@ -12,7 +12,7 @@ from ..corpus.segment import Contents
 from ..corpus.snapshot import Snapshot
 from ..readers.files import Readers
 from ..readers.folders import display_name
-from ..search.values import groups
+from ..search.values import paths_in
 from ..search.where import matching
 from ..storage.spool import spooled
 from .apply import Application, Outcome
@@ -94,8 +94,7 @@ def _paths_within(old: Snapshot, manifest: Manifest, named: Sequence[str]) -> li
     roots = [root for root in manifest.roots if os.path.realpath(root.path) in named]
     starts = tuple([display_name(root.typed, "x")[:-1] for root in roots if root.typed != "."])
     listed = {entry.name for entry in manifest.entries()}
-    paths = {path for segment in old.segments for path in groups(segment.records, "path")}
-    return [p for p in paths - listed if isinstance(p, str) and p.startswith(starts)]
+    return [path for path in paths_in(old) - listed if path.startswith(starts)]
 
 
 def _work_of(step: Step) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from typing import IO, Any
+from typing import IO
 
 from ..platforms import change_time
 
@@ -30,17 +30,9 @@ def digest_of(path: str) -> str:
 
 
 def digest_of_file(file: IO[bytes]) -> str:
-    digest = _hasher()
-    while chunk := file.read(1 << 20):
-        digest.update(chunk)
-    return digest.hexdigest()[:32]  # type: ignore[no-any-return]
-
-
-def digest_of_data(data: bytes) -> str:
-    return _hasher(data).hexdigest()[:32]  # type: ignore[no-any-return]
-
-
-def _hasher(data: bytes = b"") -> Any:
     from hashlib import sha256  # which is slow to load, and not needed if no file has changed
 
-    return sha256(data)
+    digest = sha256()
+    while chunk := file.read(1 << 20):
+        digest.update(chunk)
+    return digest.hexdigest()[:32]

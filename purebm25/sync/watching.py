@@ -12,9 +12,8 @@ from ..index import Index
 from ..readers.files import Readers
 from ..readers.formats import Converters
 from ..readers.options import Notice, to_stderr
-from ..storage.file import head_bytes
+from ..search.values import check_fields
 from . import manifest, roots
-from .commands import check_fields
 from .manifest import Manifest
 from .rounds import Round
 
@@ -37,12 +36,11 @@ class Fixed:
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._served = _served(index._copy(index._snapshot()))
+        self._served = _served(index)
 
     def current(self) -> Served:
-        now = self._index._snapshot()
-        if now is not self._served.index._snapshot():
-            self._served = _served(self._index._copy(now))
+        if self._index._snapshot() is not self._served.index._snapshot():
+            self._served = _served(self._index)
         return self._served
 
     def close(self) -> None:
@@ -61,12 +59,10 @@ class Follower:
         self._served = self._fresh()
 
     def current(self) -> Served:
-        saved = self._saved._snapshot().saved
         try:
-            if head_bytes(saved.path) != saved.head.to_bytes():
-                with self._lock:
-                    if self._saved.refresh():
-                        self._served = self._fresh()
+            with self._lock:
+                if self._saved.refresh():
+                    self._served = self._fresh()
         except (OSError, ValueError) as error:
             self._notice(f"{error}; still serving the index as it was")
             return self._served._replace(problem=str(error))
@@ -76,7 +72,7 @@ class Follower:
         self._saved.close()
 
     def _fresh(self) -> Served:
-        served = _served(self._saved._copy(self._saved._snapshot()))
+        served = _served(self._saved)
         return served._replace(index=self._adapt(served.index))
 
 
@@ -155,6 +151,8 @@ class Watcher:
 
 
 def _served(index: Index) -> Served:
+    """Its present state, which later edits leave as it is."""
+    index = index._copy(index._snapshot())
     saved = index._snapshot().saved
     path = saved.path if saved else ""
     files = lru_cache(None)(lambda: manifest.load(index.sources, path) if path else Manifest())

@@ -149,11 +149,10 @@ def _folders(names: Iterable[str]) -> list[tuple[str, int]]:
 def _shown(hit: Hit, results: Results, catalog: Catalog) -> dict[str, Any]:
     text, metadata = hit.text or "", hit.metadata
     snippet = results.snippet(hit, SNIPPET) if text else None
-    at = snippet.start + snippet.spans[0][0] if snippet and snippet.spans else 0
     title, copies = str(metadata.get("title") or "")[:600], results.copies(hit)
     is_marked = title and hit.text is not None and "title" in catalog.fields
     return {
-        **_origin(hit.id, metadata, catalog, lines_before(hit.id, text, metadata, at)),
+        **_origin(hit.id, metadata, catalog, lines_before(hit, snippet)),
         "title": title,
         "title_marks": results.highlight(hit, "title") if is_marked else [],
         "snippet": snippet.text if snippet else "",

@@ -44,7 +44,8 @@ class Catalog:
         }
         self._is_whole: dict[str, bool] = {}
         self._unread: dict[str, str] | None = None
-        self.names = set(self._files) or _paths_in(snapshot)
+        # An index that was not made from files by `index` has no manifest.
+        self.names = set(self._files) or values.paths_in(snapshot)
 
     def unread(self) -> dict[str, str]:
         if self._unread is None:
@@ -54,7 +55,7 @@ class Catalog:
     def names_in(self, folder: str, kind: str) -> list[str]:
         """Of the files within this folder and with this extension. Either may be empty."""
         start = folder and folder.rstrip("/") + "/"
-        return [n for n in self.names if n.startswith(start) and kind in ("", kind_of(n))]
+        return [n for n in self.names if n.startswith(start) and (not kind or kind_of(n) == kind)]
 
     def names_among(self, results: Results) -> set[str]:
         """Of the files that have a match."""
@@ -114,13 +115,3 @@ def name_of(metadata: Any) -> str:
 
 def kind_of(name: str) -> str:
     return extension(posixpath.basename(name))[1:]
-
-
-def _paths_in(snapshot: Snapshot) -> set[str]:
-    """For an index that was not made from files by `index`."""
-    return {
-        path
-        for segment in snapshot.segments
-        for path, docs in values.groups(segment.records, "path").items()
-        if isinstance(path, str) and not segment.dead.issuperset(docs)
-    }

@@ -21,7 +21,7 @@ Start = Callable[[str, Attributes], None]
 
 @contextmanager
 def open_archive(source: Source) -> Iterator[Archive]:
-    errors = zipfile.BadZipFile, zlib.error, expat.ExpatError, NotImplementedError, OSError
+    errors = zipfile.BadZipFile, zlib.error, expat.ExpatError, NotImplementedError
     with source.open() as file, parsing(source.name, *errors), zipfile.ZipFile(file) as zipped:
         yield Archive(zipped, source, file.seek(0, os.SEEK_END))
 
