@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import gc
 import os
 import sys
 import threading
@@ -46,6 +47,7 @@ class InterruptTest(Case):
             return trace
 
         before = sys.gettrace()
+        gc.disable()  # or the interrupt may land in another object's finalizer, which drops it
         sys.settrace(trace)
         try:
             edit(index)
@@ -53,6 +55,7 @@ class InterruptTest(Case):
             return False
         finally:
             sys.settrace(before)
+            gc.enable()
         return True
 
     def test_a_generator_may_edit_the_index_that_it_feeds(self):
