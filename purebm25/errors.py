@@ -6,6 +6,8 @@ import os
 from contextlib import contextmanager
 from typing import Iterator
 
+_MISFITS = ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError
+
 
 class IndexFileError(ValueError):
     """The file is damaged, is not an index, comes from a newer release, or changed meanwhile."""
@@ -15,22 +17,21 @@ def damaged(name: str, why: str) -> IndexFileError:
     return IndexFileError(f"{name} is damaged ({why}); restore it or build the index again")
 
 
-@contextmanager
-def blaming(name: str) -> Iterator[None]:
-    """For work on a file's bytes, where any of these means that they were forged or miswritten."""
-    try:
-        yield
-    except (
-        ValueError,
-        TypeError,
-        LookupError,
-        AttributeError,
-        ArithmeticError,
-        RecursionError,
-    ) as e:
-        if not name or isinstance(e, IndexFileError):
-            raise
-        raise damaged(name, f"its parts do not fit together: {e!s:.80}") from None
+class blaming:
+    """For work on a file's bytes, where a `_MISFITS` error means that they were miswritten.
+
+    It is a class because it surrounds each row that is read, and a generator is slower.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, _MISFITS) and self._name and not isinstance(error, IndexFileError):
+            raise damaged(self._name, f"its parts do not fit together: {error!s:.80}") from None
 
 
 @contextmanager

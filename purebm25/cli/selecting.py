@@ -9,10 +9,11 @@ from typing import Any, Sequence
 from ..corpus.documents import Id
 from ..index import Index
 from ..search.values import as_number, clean_path
+from ..text.lazy import regex
 from .terminal import notice
 
 _BOUNDS = {">": "gt", ">=": "gte", "<": "lt", "<=": "lte"}
-_YEAR_LAST = r"\d\d?[-./]\d\d?[-./]\d{4}\b"
+_YEAR_LAST = regex(r"\d\d?[-./]\d\d?[-./]\d{4}\b")
 
 
 def parse_where(index: Index, pairs: Sequence[str] | None) -> dict[str, Any] | None:
@@ -90,7 +91,7 @@ def _bound(index: Index, key: str, value: str) -> Any:
     held, number = _all(index, key), as_number(value)
     if number is not None and any(as_number(v) is not None for v in held):
         return number
-    if unclear := next(filter(re.compile(_YEAR_LAST).match, map(str, held)), None):
+    if unclear := next(filter(_YEAR_LAST.match, map(str, held)), None):
         raise ValueError(
             f"--where cannot tell the day from the month in {unclear!r} of {key!r}; "
             "save the dates with the year first"

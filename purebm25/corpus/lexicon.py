@@ -12,7 +12,7 @@ from typing import Any, Iterable, Mapping, Sequence
 
 from ..text.words import words_in
 
-WORDS_IN_ROW = 64
+WORDS_IN_ROW = 256
 MAX_WORD = 90  # characters; what is longer is data that no one types
 
 

@@ -72,8 +72,8 @@ class Inverted:
 
     def df(self, term: str, dead: AbstractSet[int]) -> int:
         """How many documents hold the term, apart from the dead."""
-        data = self.get(term)
-        if data is None:
+        data = self.get(term) if dead else self.dictionary.get(term)  # any bytes can be counted
+        if not data:
             return 0
         return postings.count(data) - (postings.count_among(data, dead) if dead else 0)
 
@@ -103,7 +103,7 @@ class Joined:
             for term, tfs in part.large.items():
                 moved = {self.firsts[-1] + doc: tf for doc, tf in tfs.items()}
                 self.large.setdefault(term, {}).update(moved)
-            self.lengths += array("Q", part.lengths)
+            self.lengths.extend(part.lengths)
             self.firsts.append(len(self.lengths))
         self.slots = self.firsts.pop()
         self.is_resident = len(parts) == 1 and not parts[0].file  # so `get` copies nothing

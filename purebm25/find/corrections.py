@@ -11,6 +11,7 @@ from ..search.matcher import Matcher
 from ..search.spelling import LONG_PART, splits_of
 from ..text import hangul, korean
 from ..text.characters import normalize
+from ..text.lazy import regex
 from . import initials, typos
 from .matching import WordScope
 from .query import Query, parse
@@ -22,7 +23,7 @@ LONGEST = 100  # words; a longer query was pasted, not typed
 MOST_UNKNOWN = 6  # words of one query that are looked into
 MOST_MEANT = 8  # words that are searched in place of one
 
-_NO_PLAIN_WORD = re.compile(r"\d|\w[_@./]\w")  # a code, an address or a file's name
+_NO_PLAIN_WORD = regex(r"\d|\w[_@./]\w")  # a code, an address or a file's name
 
 
 def corrections(scope: WordScope, query: Query) -> dict[str, list[str]]:

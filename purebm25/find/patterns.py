@@ -7,20 +7,20 @@ Compiling a regular expression takes longer than a whole search, so a question's
 from __future__ import annotations
 
 import re
-from functools import cached_property
 from itertools import takewhile
 from operator import eq
 from typing import Any, Callable, Iterable, Iterator, Tuple
 
 from ..text import korean
 from ..text.characters import fold_accents
+from ..text.lazy import regex
 from ..text.phrases import Phrase, squeezed, stands_alone
 from ..text.words import LETTER, MARK
 
 Span = Tuple[int, int]
 
-_HANGUL = re.compile("[가-힣]+")
-_WHOLE_WORD = re.compile("(?<![가-힣])[가-힣]+").match
+_HANGUL = regex("[가-힣]+")
+_WHOLE_WORD = regex("(?<![가-힣])[가-힣]+")
 
 
 class Pattern:
@@ -51,7 +51,7 @@ class Noun(Pattern):
         stem = self.stem
         at = text.find(stem[0])
         while at >= 0:
-            window = text[at : at + 4 * len(stem)] if _WHOLE_WORD(text, at) else ""
+            window = text[at : at + 4 * len(stem)] if _WHOLE_WORD.match(text, at) else ""
             if "".join(window.split()).startswith(stem) and not window.startswith(stem):
                 letters = [place for place, char in enumerate(window) if not char.isspace()]
                 yield at, at + letters[len(stem) - 1] + 1
@@ -68,7 +68,7 @@ class HangulWord(Pattern):
         for start in self.starts:
             at = text.find(start)
             while at >= 0:
-                word = _WHOLE_WORD(text, at)
+                word = _WHOLE_WORD.match(text, at)
                 if word and self.accept(word[0]):
                     yield at, min(word.end(), at + self.size)
                 at = text.find(start, at + 1)
@@ -76,11 +76,7 @@ class HangulWord(Pattern):
 
 class Regex(Pattern):
     def __init__(self, source: str) -> None:
-        self.source = source
-
-    @cached_property
-    def compiled(self) -> re.Pattern[str]:
-        return re.compile(self.source)
+        self.compiled = regex(source)
 
     def is_in(self, text: str) -> bool:
         return self.compiled.search(text) is not None

@@ -8,6 +8,7 @@ from typing import Iterator, Mapping, NamedTuple, Sequence
 from ..search.matcher import Matcher, all_of, other_than
 from ..search.query import KEYWORDS, read
 from ..text.english import STOP_WORDS
+from ..text.lazy import regex
 from ..text.phrases import comparable
 from .matching import WordScope
 from .syntax import Clauses, Item
@@ -17,7 +18,7 @@ MAX_WORDS = 20_000
 MAX_ITEMS = 200  # phrases, and words with a sign, a field or an OR
 MAX_UNFINISHED = 40  # characters
 
-_UNFINISHED = f"(?:[A-Za-z]*[0-9][A-Za-z0-9]*(?:[.,-][0-9]+)*|{TYPED_WORD})$"
+_UNFINISHED = regex(f"(?:[A-Za-z]*[0-9][A-Za-z0-9]*(?:[.,-][0-9]+)*|{TYPED_WORD})$")
 
 
 class Boost(NamedTuple):
@@ -86,7 +87,7 @@ def matches_of(scope: WordScope, query: Query, share: float) -> Matcher:
 
 def split_last(text: str) -> tuple[str, str]:
     """What is finished, and the word that is still being typed."""
-    match = re.compile(_UNFINISHED).search(text, max(0, len(text) - MAX_UNFINISHED))
+    match = _UNFINISHED.search(text, max(0, len(text) - MAX_UNFINISHED))
     return (text[: match.start()], match[0]) if match else (text, "")
 
 

@@ -17,6 +17,7 @@ from ..corpus.metadata import pieces_of
 from ..corpus.snapshot import Snapshot
 from ..engine.scoring import Scoring
 from ..search.query import KEYWORDS
+from ..text.lazy import regex
 from ..text.phrases import comparable
 from ..text.scripts import fold_kana
 from ..text.tokenizer import Tokenizer
@@ -33,7 +34,7 @@ INFLECTED = 0.25  # what `typed` counts for in a sentence, whose grammar chose e
 LEAST_IDF = 1e-6  # for variants that go down to 0 or below
 
 _SENTENCE_ENDS = ("! ", "? ", "。", "\n")  # beside ". "
-_ARTICLE = re.compile(r"(제 ?\d+ ?조(?:의 ?\d+)?)(.*)")
+_ARTICLE = regex(r"(제 ?\d+ ?조(?:의 ?\d+)?)(.*)")
 _TOPICAL = Scoring("lucene", 2.0, 0.75, None, 0)
 
 Terms = Tuple[str, ...]

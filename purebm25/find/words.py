@@ -16,7 +16,7 @@ from ..text.words import LETTER, MARK
 from . import patterns
 from .patterns import Pattern
 
-TYPED_WORD = rf"[ㄱ-ㅣ가-힣]+|(?:(?!\d){LETTER}|{MARK})+"  # slow to compile, and seldom needed
+TYPED_WORD = rf"[ㄱ-ㅣ가-힣]+|(?:(?!\d){LETTER}|{MARK})+"
 
 _AUXILIARIES = tuple("있 않 없다 없었 했 하였 됐 되었 이었".split())
 
@@ -71,8 +71,9 @@ def phrase_word(texts: Sequence[str]) -> Word:
 def noun_form(noun: str) -> Form:
     """Of two syllables or more, with any particle, in a compound, or otherwise spaced."""
     pattern, root = patterns.Noun(noun), korean.stem(noun)
-    if len(noun) == 2:  # its pair is a term only where it is written, or beside a lone syllable
-        return Form([[noun]], pattern, doubts=[noun[0] + "=", noun[1] + "="])
+    if len(noun) == 2:
+        # Its pair is a term where it is written, and also before a lone syllable: 는밤 in 헤는 밤.
+        return Form([[noun]], pattern, doubts=[noun[1] + "="])
     # A document has no pair for an end that was cut off with what follows, as in 카이로부터.
     *groups, last = cover(noun)
     if len(root) < len(noun) and noun[len(root) :] not in tuple("가의과도인"):

@@ -8,6 +8,7 @@ from typing import Iterator, NamedTuple, Sequence
 
 from ..text import english, korean, languages
 from ..text.characters import fold_case
+from ..text.lazy import regex
 from ..text.splitter import Token
 from ..text.words import BROKEN
 from .scope import Scope
@@ -18,7 +19,7 @@ RARE = 30  # documents
 LONG_PART = 4  # letters; shorter words are found in other words by chance
 
 _UMLAUTS = {"ae": "ä", "oe": "ö", "ue": "ü", "ä": "ae", "ö": "oe", "ü": "ue"}
-_UMLAUT = re.compile("([aou]e|[äöü])")
+_UMLAUT = regex("([aou]e|[äöü])")
 
 
 class Spelling(NamedTuple):

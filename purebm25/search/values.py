@@ -15,12 +15,13 @@ from unicodedata import normalize
 from ..corpus.metadata import MANY
 from ..corpus.records import Records
 from ..corpus.snapshot import Snapshot
+from ..text.lazy import regex
 
 T = TypeVar("T")
 
 KEPT = 32  # things of one kind, in one segment
 
-_NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?")
+_NUMBER = regex(r"[-+]?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?")
 _DATE = r"(\d{4})[-./년] ?(\d\d?)(?:[-./월] ?(\d\d?)(?!\d)[.일]?|월?$)"  # 2024. 1. 5. and the like
 
 

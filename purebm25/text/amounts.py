@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from typing import Sequence
 
 from .korean import SUFFIXES
+from .lazy import regex
 
 _SMALL = {"십": 10, "백": 100, "천": 1000}
 _LARGE = {"만": 10**4, "억": 10**8, "조": 10**12}
 _NUMBER = r"[0-9][0-9,]{0,15}(?:\.[0-9]{1,4})?"
 # 조 alone is far more often an article of a law than a trillion.
 _UNIT = "(?:[십백천][만억조]?|[만억]|조(?=원|[0-9,]{1,5}[천백억]))"
-_AMOUNT = re.compile(f"(?<![0-9,.제])((?:{_NUMBER}{_UNIT}){{1,8}}[0-9]{{0,4}})([가-힣]*)")
-_STEP = re.compile(f"{_NUMBER}|.")
+_AMOUNT = regex(f"(?<![0-9,.제])((?:{_NUMBER}{_UNIT}){{1,8}}[0-9]{{0,4}})([가-힣]*)")
+_STEP = regex(f"{_NUMBER}|.")
 
 
 def in_digits(text: str) -> list[tuple[int, int, Sequence[str]]]:

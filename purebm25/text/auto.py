@@ -6,7 +6,6 @@ again.
 
 from __future__ import annotations
 
-import re
 from itertools import chain, filterfalse
 from typing import AbstractSet, Any, Callable, Iterable, Iterator, Sequence
 from unicodedata import unidata_version
@@ -15,6 +14,7 @@ from . import english, korean, languages
 from .characters import fold_case, normalize, origins, shape
 from .chunks import PUNCTUATION, chunks
 from .joins import joins
+from .lazy import regex
 from .memo import Memo
 from .scripts import MAX_WORD, Run, WordTerms, default_word_terms, fold_kana, runs
 from .splitter import Chunk, Located, Parsed, Splitter, Token
@@ -22,24 +22,23 @@ from .splitter import Chunk, Located, Parsed, Splitter, Token
 DOCUMENT_CACHE = 90_000  # chunks, which come to some 18 MB
 QUERY_CACHE = 25_000
 
-_HANGUL = re.compile("[가-힣]+")
-_ONLY_HANGUL = re.compile("[가-힣]+[.,]?").fullmatch
-_PLAIN_WORD = re.compile(f"[A-Za-z][a-z]{{0,{MAX_WORD - 1}}}")
+_HANGUL = regex("[가-힣]+")
+_ONLY_HANGUL = regex("[가-힣]+[.,]?")
+_PLAIN_WORD = regex(f"[A-Za-z][a-z]{{0,{MAX_WORD - 1}}}")
 # With no spaces to go by, each is taken only where it is hardly ever part of another word.
-_CJK_QUESTION_WORDS = re.compile(
+_CJK_QUESTION_WORDS = regex(
     "[为為]?什[么麼]|怎[么麼][样樣]?|怎[样樣]|如何|多少|哪(?!吒)[个個些里裡一]?|[谁誰]|[吗嗎呢](?=[?。]|$)"
     "|どのよう[なに]|なぜ|(?<![うなほけ])ど(?:んな|[これの])|(?<![幾几任])何(?=[ぁ-ん年月日時人個回歳?]|$)"
     "|(?:です|でしょう|ます)か|か(?=[?。])"
 )
 # Capitals mark a stop word as a name (The Who, vitamin A), but not these, which grammar calls for.
-_GRAMMAR_CAPITALS = re.compile(
+_GRAMMAR_CAPITALS = regex(
     r"^\W*(?!(?:May|Will) [A-Z\d]\w)[A-Z](?=[a-z]*(?:['’]\w+)?\s)|\bI(?=[\s'’]+[a-z])"
 )
-_DOTTED_NUMBER = re.compile(r"[vV]?\d+(?:\.\d+)+")
-# Large classes are slow to compile, so these two wait until they are used.
-_SURE_WORD = f"(?<![^ -/:-@[-`{{-~가-힣])[a-z]{{2,{MAX_WORD}}}(?![^ -/:-@[-`{{-~가-힣]|[#+])"
+_DOTTED_NUMBER = regex(r"[vV]?\d+(?:\.\d+)+")
+_SURE_WORD = regex(f"(?<![^ -/:-@[-`{{-~가-힣])[a-z]{{2,{MAX_WORD}}}(?![^ -/:-@[-`{{-~가-힣]|[#+])")
 # A Chinese character is a word of its own between kana, or beside these particles.
-_LONE_HAN = "(?<![^的了是在和与與ぁ-ヿ])[\u3400-\u9fff](?![^的了是在和与與ぁ-ヿ])"
+_LONE_HAN = regex("(?<![^的了是在和与與ぁ-ヿ])[\u3400-\u9fff](?![^的了是在和与與ぁ-ヿ])")
 
 
 class Auto(Splitter):
@@ -97,7 +96,7 @@ class Auto(Splitter):
         return Parsed(terms + more, helpers, parsed, joined, counted)
 
     def sure_terms(self, phrase: str) -> list[str]:
-        words = re.findall(_SURE_WORD, phrase)
+        words = _SURE_WORD.findall(phrase)
         return korean.sure_pairs(phrase) + [t for word in words for t in self.word_terms(word)]
 
     def release(self) -> None:
@@ -118,10 +117,11 @@ class Auto(Splitter):
         joined = joins(text, self.word_terms, syllables=any_hangul)
         yield from (place for place in joined if place[2] in wanted)
         next_at = 0
-        for chunk in text.split() if any_hangul else filterfalse(_ONLY_HANGUL, text.split()):
+        is_hangul = _ONLY_HANGUL.fullmatch
+        for chunk in text.split() if any_hangul else filterfalse(is_hangul, text.split()):
             base = text.find(chunk, next_at)
             next_at = base + len(chunk)
-            is_other = letters.isdisjoint(chunk) and _ONLY_HANGUL(chunk)
+            is_other = letters.isdisjoint(chunk) and is_hangul(chunk)
             if is_other or not matching(self.documents[chunk].split()):
                 continue
             clean = normalize(chunk)
@@ -185,7 +185,7 @@ class Auto(Splitter):
             elif end <= number_end:
                 parts = set(terms)
             elif shape(word[0]) in "CTp" and len(terms) > 1:  # its letters, and then their pairs
-                parts = set(terms[: len(terms) // 2 + 1]).difference(re.findall(_LONE_HAN, word))
+                parts = set(terms[: len(terms) // 2 + 1]).difference(_LONE_HAN.findall(word))
             found += terms
             content += () if word in english.STOP_WORDS else terms
             helpers += parts

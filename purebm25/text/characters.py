@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from typing import Dict
+
+from .lazy import regex
 
 _LETTER_RANGES = (
     (0x0E40, 0x0E44, "p"),
@@ -60,15 +61,15 @@ def shape(text: str) -> str:
 
 
 # Soft hyphens, joiners, direction marks and variation selectors: invisible, and inside words.
-_INVISIBLE = re.compile(
+_INVISIBLE = regex(
     "[\u00ad\u034f\u061c\u180b-\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]"
 )
-_SMALL_NUMBER = re.compile("[²³¹¼-¾⁰-₉⅐-⅞](?<=[0-9].)")
+_SMALL_NUMBER = regex("[²³¹¼-¾⁰-₉⅐-⅞](?<=[0-9].)")
 # NFKC leaves text of all the other characters as it is.
-_UNUSUAL = re.compile("[^\0-\x7f£°·À-ı–—‘’“”\u3001-\u3011ぁ-ゖァ-ー一-鿿가-힣]")
-_MARK_PILE = re.compile(r"(?:[^\w\s]|[\uff9e\uff9f]){30}")
+_UNUSUAL = regex("[^\0-\x7f£°·À-ı–—‘’“”\u3001-\u3011ぁ-ゖァ-ー一-鿿가-힣]")
+_MARK_PILE = regex(r"(?:[^\w\s]|[\uff9e\uff9f]){30}")
 # Latin, Greek and Cyrillic accents, and the optional vowel points of Hebrew and Arabic.
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670]")
+_ACCENTS = regex("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670]")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 

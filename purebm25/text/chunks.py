@@ -10,14 +10,16 @@ import re
 from itertools import repeat
 from typing import Iterable
 
+from .lazy import regex
+
 PUNCTUATION = ".,;:!?()\"'"
 
 # Beside Hangul, Chinese characters or marks, punctuation has more to say (see scripts.py).
-_NOT_LATIN = re.compile("[^\0-\u024f\u2010-\u201f]")
+_NOT_LATIN = regex("[^\0-\u024f\u2010-\u201f]")
 # A point or comma that may be inside a name is held as a byte that UTF-8 lacks, while the others
 # become spaces, along with all the punctuation that no name has.
-_INNER_POINT = re.compile(rb"\.(?=[\w\x80-\xfd])")
-_INNER_COMMA = re.compile(rb",(?=[\d\x80-\xfd])")
+_INNER_POINT = regex(rb"\.(?=[\w\x80-\xfd])")
+_INNER_COMMA = regex(rb",(?=[\d\x80-\xfd])")
 _SPACED = re.sub(rb"[^\w+#&\x80-\xfd-]", b" ", bytes(range(0xFE))) + b".,"
 
 

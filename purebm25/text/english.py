@@ -6,6 +6,7 @@ import re
 from typing import Iterator
 
 from . import porter2
+from .lazy import regex
 
 # These are indexed like any word, and left out of a query that has other words.
 STOP_WORDS = frozenset(
@@ -46,11 +47,11 @@ BASE_FORMS = {
 
 # British stems, as of organise, analyse, colour and centre. Respelling the stem and not the word
 # keeps a family together. The lengths spare rise and hour.
-_BRITISH = re.compile(r"(?:..[^aeiou](is)|..l(ys)|..[bdilmnv](our)|(?:cent|met|lit|theat|fib)(r))$")
+_BRITISH = regex(r"(?:..[^aeiou](is)|..l(ys)|..[bdilmnv](our)|(?:cent|met|lit|theat|fib)(r))$")
 _AMERICAN = {"is": "ize", "ys": "yze", "our": "or", "r": "er"}
 _BRITISH_ENDINGS = ("is", "ys", "ur", "tr", "br")
-_DOUBLING = re.compile("[^aeiou]+[aeiou][^aeiouwxy]")  # big, bigger
-_MODEL_NAME = re.compile(r"\d[ey]s?$")  # as in x5e, where the letter is no suffix
+_DOUBLING = regex("[^aeiou]+[aeiou][^aeiouwxy]")  # big, bigger
+_MODEL_NAME = regex(r"\d[ey]s?$")  # as in x5e, where the letter is no suffix
 
 
 def stem(word: str) -> str:

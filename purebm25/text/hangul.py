@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 from typing import Dict, Iterable
+
+from .lazy import regex
 
 INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
 VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
@@ -25,10 +26,10 @@ _ONE_LETTER = {keys: letter for letter, keys in _TWO_KEYS.items()}
 _VOWEL = "|".join([keys for letter, keys in _TWO_KEYS.items() if letter in VOWELS])
 _FINAL = "|".join([keys for letter, keys in _TWO_KEYS.items() if letter in FINALS])
 # A consonant that a vowel follows starts the next syllable.
-_SYLLABLE = re.compile(
+_SYLLABLE = regex(
     f"([{INITIALS}])({_VOWEL}|[ㅏ-ㅣ])((?:{_FINAL}|[{''.join(FINALS)}])(?![ㅏ-ㅣ]))?|(.)"
 )
-_WHOLE = re.compile(f"(?:[{INITIALS}](?:{_VOWEL}|[ㅏ-ㅣ])(?:{_FINAL}|[{''.join(FINALS)}])?)+")
+_WHOLE = regex(f"(?:[{INITIALS}](?:{_VOWEL}|[ㅏ-ㅣ])(?:{_FINAL}|[{''.join(FINALS)}])?)+")
 
 
 def letters(syllable: str) -> tuple[str, str, str]:

@@ -6,14 +6,15 @@ import re
 
 from .characters import fold_case
 from .korean import GRAMMATICAL
+from .lazy import regex
 from .scripts import WordTerms
 from .splitter import Located
 
-_ONE_SYLLABLE = re.compile(f" [가-힣](?![가-힣])(?<![{''.join(sorted(GRAMMATICAL))}몇왜뭐])")
-_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,9}", re.ASCII)
-_SPACED_PHONE = re.compile(r"0(?<![\w.,-]0)\d{1,2}(?:\) ?|[ -])\d{3,4}[ -]\d{4}(?!\d)", re.ASCII)
-_APOSTROPHE = re.compile("['’](?<=[A-Za-z].)(?!(?i:s|t|d|m|ll|ve|re)\\b)([A-Za-zÀ-ɏ]{1,40})")
-_BEFORE_APOSTROPHE = re.compile(r"\b[A-Za-z]{1,5}$")
+_ONE_SYLLABLE = regex(f" [가-힣](?![가-힣])(?<![{''.join(sorted(GRAMMATICAL))}몇왜뭐])")
+_ADDRESS = regex(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,9}", re.ASCII)
+_SPACED_PHONE = regex(r"0(?<![\w.,-]0)\d{1,2}(?:\) ?|[ -])\d{3,4}[ -]\d{4}(?!\d)", re.ASCII)
+_APOSTROPHE = regex("['’](?<=[A-Za-z].)(?!(?i:s|t|d|m|ll|ve|re)\\b)([A-Za-zÀ-ɏ]{1,40})")
+_BEFORE_APOSTROPHE = regex(r"\b[A-Za-z]{1,5}$")
 
 
 def joins(text: str, word_terms: WordTerms, syllables: bool = True) -> list[Located]:

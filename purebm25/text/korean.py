@@ -6,8 +6,9 @@ under any conjugation, and a noun whose last syllable was mistaken for a particl
 
 from __future__ import annotations
 
-import re
 from operator import add
+
+from .lazy import regex
 
 # Many particles have one form after a final consonant and another after a vowel, which tells
 # 사과 (apple) from 책과 (book and).
@@ -74,7 +75,7 @@ GRAMMATICAL = frozenset("이그저것수등및때중더또각있없않하되한�
 
 _QUESTION_STEMS = ("무엇", "누구", "언제", "어디", "어떻", "어떠", "얼마", "몇", "뭐", "뭔")
 _QUESTION_WORDS = frozenset({"무슨", "누가", "어느", "어떤", "왜", "뭘"})
-_NOT_ASKING = re.compile("(?:언제|누구|어디서?)나|몇몇|..이?(?:든|라도)")  # always, anyone, a few
+_NOT_ASKING = regex("(?:언제|누구|어디서?)나|몇몇|..이?(?:든|라도)")  # always, anyone, a few
 
 
 def stem(word: str) -> str:

@@ -7,11 +7,12 @@ shows more signs of another language than of English. Whole words are indexed ei
 
 from __future__ import annotations
 
-import re
 from typing import Sequence
 
-_ACCENTED = re.compile("[à-öø-ɏẠ-ỹ]")
-_VIETNAMESE = re.compile("[ơưẠ-ỹ]|đ[à-úă]")
+from .lazy import regex
+
+_ACCENTED = regex("[à-öø-ɏẠ-ỹ]")
+_VIETNAMESE = regex("[ơưẠ-ỹ]|đ[à-úă]")
 # Function words that are not English, and that the English stemmer leaves as they are.
 _OTHER_WORDS = frozenset(
     """der das dem und ist sind nicht ein einen einem einer von vom zum zur im mit auf aus bei nach

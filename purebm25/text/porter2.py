@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import re
 
+from .lazy import regex
+
 _EXCEPTIONS = {
     "skis": "ski", "skies": "sky", "dying": "die", "lying": "lie", "tying": "tie", "idly": "idl",
     "gently": "gentl", "ugly": "ugli", "early": "earli", "only": "onli", "singly": "singl",
@@ -37,10 +39,10 @@ for _suffix in sorted([*_STEP_2, *_STEP_3, *_STEP_4, "ed", "ing", "ll"], key=len
 
 _VOWELS = frozenset("aeiouy")
 _DOUBLES = ("bb", "dd", "ff", "gg", "mm", "nn", "pp", "rr", "tt")
-_CONSONANT_Y = re.compile("(^|[aeiouy])y")
+_CONSONANT_Y = regex("(^|[aeiouy])y")
 _REGION = "[^aeiouy]*[aeiouy]+[^aeiouy]"
-_REGIONS = re.compile(f"(gener|commun|arsen|{_REGION}|.*)({_REGION}|.*)")
-_SHORT_SYLLABLE = re.compile("(?:[^aeiouy][aeiouy][^aeiouywxY]|^[aeiouy][^aeiouy])$")
+_REGIONS = regex(f"(gener|commun|arsen|{_REGION}|.*)({_REGION}|.*)")
+_SHORT_SYLLABLE = regex("(?:[^aeiouy][aeiouy][^aeiouywxY]|^[aeiouy][^aeiouy])$")
 
 
 def stem(word: str) -> str:

@@ -8,6 +8,7 @@ from typing import Callable, Sequence, Tuple
 
 from . import amounts, english, korean, languages
 from .characters import fold_accents, fold_case, shape
+from .lazy import regex
 
 MAX_WORD = 255  # characters of a word that count
 
@@ -15,23 +16,23 @@ Run = Tuple[int, int, Sequence[str]]  # where it starts and ends, and its terms
 WordTerms = Callable[[str], Sequence[str]]
 
 # These patterns read a text's shape (see characters.py), not the text.
-_RUN = re.compile(
+_RUN = regex(
     r"""(?P<hangul> H+ ) | (?P<unspaced> C[Cm]* | [Tp][Tpm]* ) | (?P<emoji> E )
     | (?P<name> [Aa0][Aam0]* (?: (?: [-.&] | _+ | (?<=0),(?=000(?!0)) ) [Aa0][Aam0]* )*
                 (?: (?<=[Aa]) (?: \+\+(?![Aa+]) | \#(?![Aa0]) ) )? )""",
     re.VERBOSE,
 )
-_PART = re.compile(r"A[Am]*?(?=Am*am*a)|[Am]*a[am]*|A[Am]*|0+(?:,000)*")
-_DOTTED = re.compile(r"(?<![^.])[Aa][^.]*")
-_LETTER = re.compile(r"p?[TC]m*|pm*")
-_COUNT = re.compile(r"(?<![0.,])0[0.,]*(?<=0)[HC]")
-_NUMBERED = re.compile(r"(?<![H0])H{1,2}0+H[H0]*|(?<![H0.,])0+H+0[H0]*")
-_PIECE = re.compile(r"(?<![Aam0])[Aa][Aam0]*")
-_PHONE = re.compile(r"(?:0{1,4}[-.]){0,2}0{3,4}[-.]0{4,6}|0{3}-0{2}-0{4,6}")
-_DOTTED_NUMBER = re.compile(r"(?<![0.])0+(?:\.0+)+")
+_PART = regex(r"A[Am]*?(?=Am*am*a)|[Am]*a[am]*|A[Am]*|0+(?:,000)*")
+_DOTTED = regex(r"(?<![^.])[Aa][^.]*")
+_LETTER = regex(r"p?[TC]m*|pm*")
+_COUNT = regex(r"(?<![0.,])0[0.,]*(?<=0)[HC]")
+_NUMBERED = regex(r"(?<![H0])H{1,2}0+H[H0]*|(?<![H0.,])0+H+0[H0]*")
+_PIECE = regex(r"(?<![Aam0])[Aa][Aam0]*")
+_PHONE = regex(r"(?:0{1,4}[-.]){0,2}0{3,4}[-.]0{4,6}|0{3}-0{2}-0{4,6}")
+_DOTTED_NUMBER = regex(r"(?<![0.])0+(?:\.0+)+")
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
-JOINER = re.compile(r"[,_&]|(?<!\d)[-.]|[-.](?!\d)")  # 3.14 keeps its point
+JOINER = regex(r"[,_&]|(?<!\d)[-.]|[-.](?!\d)")  # 3.14 keeps its point
 _CLOSERS = ")]}>\"'’”》〉」』%+#"
 
 

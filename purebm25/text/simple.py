@@ -8,10 +8,11 @@ from typing import Callable, Iterable, Iterator
 from unicodedata import unidata_version
 
 from .characters import shape
+from .lazy import regex
 from .splitter import Located, Splitter
 
-_WORD = re.compile("[HCTpAa0][HCTpAa0m]*")  # read against a text's shape
-_ASCII_WORD = re.compile("[a-z0-9]+")
+_WORD = regex("[HCTpAa0][HCTpAa0m]*")  # read against a text's shape
+_ASCII_WORD = regex("[a-z0-9]+")
 
 
 class Word(Splitter):

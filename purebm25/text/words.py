@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from typing import Iterable
 
+from .lazy import regex
 from .phrases import comparable
 
 BROKEN = "-"  # starts the entry of a word that a line's end has broken: -maintenance mainte
@@ -15,10 +15,10 @@ MARK = (
     r"[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1-\u05c7\u064b-\u065f\u0670\u0900-\u0963\u0971-\u0dff]"
 )
 
-_WORD = f"[가-힣]+|{LETTER}+(?:{MARK}+{LETTER}*)*"  # slow to compile, so not before it is used
+_WORD = regex(f"[가-힣]+|{LETTER}+(?:{MARK}+{LETTER}*)*")
 _SPACED = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
-_BREAK = re.compile(r"-\r?\n[ \t]{0,40}([^\W\d_]{2,40})")
-_BEFORE_BREAK = re.compile(r"\b[^\W\d_]{2,40}$")
+_BREAK = regex(r"-\r?\n[ \t]{0,40}([^\W\d_]{2,40})")
+_BEFORE_BREAK = regex(r"\b[^\W\d_]{2,40}$")
 
 
 def words_in(texts: Iterable[str]) -> set[str]:
@@ -28,7 +28,7 @@ def words_in(texts: Iterable[str]) -> set[str]:
         if text.isascii():  # the same words, in a third of the time
             words.update(text.encode().translate(_SPACED).decode().split())
         else:
-            words.update(re.findall(_WORD, comparable(text)))
+            words.update(_WORD.findall(comparable(text)))
         if "-\n" in text or "-\r" in text:
             words.update(_broken_words(comparable(text)))
     return words
