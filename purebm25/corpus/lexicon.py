@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from itertools import chain
 from typing import Any, Iterable, Mapping, Sequence
 
 from ..text.words import words_in
@@ -18,9 +19,7 @@ MAX_WORD = 90  # characters; what is longer is data that no one types
 
 def count_words(documents: Iterable[Iterable[str]]) -> Counter[str]:
     """From the searched texts of each document."""
-    counts: Counter[str] = Counter()
-    for texts in documents:
-        counts.update(words_in(texts))
+    counts = Counter(chain.from_iterable(map(words_in, documents)))
     if max(map(len, counts), default=0) > MAX_WORD:
         for word in [word for word in counts if len(word) > MAX_WORD]:
             del counts[word]

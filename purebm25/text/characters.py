@@ -67,7 +67,8 @@ _INVISIBLE = regex(
 _SMALL_NUMBER = regex("[²³¹¼-¾⁰-₉⅐-⅞](?<=[0-9].)")
 # NFKC leaves text of all the other characters as it is.
 _UNUSUAL = regex("[^\0-\x7f£°·À-ı–—‘’“”\u3001-\u3011ぁ-ゖァ-ー一-鿿가-힣]")
-_MARK_PILE = regex(r"(?:[^\w\s]|[\uff9e\uff9f]){30}")
+_MARK = r"[^\0-\u02ff\w\s]"  # or a symbol
+_MARK_PILE = regex(_MARK + _MARK + "{29}")  # a search skips quickly to a first character
 # Latin, Greek and Cyrillic accents, and the optional vowel points of Hebrew and Arabic.
 _ACCENTS = regex("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670]")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -82,6 +83,7 @@ def normalize(text: str) -> str:
     text = _SMALL_NUMBER.sub(r" \g<0>", text)  # or 10² would become 102, and 1½ become 11/2
     if len(text) > 200:
         # unicodedata takes quadratic time to order a pile of marks that no language has.
+        text = text.replace("\uff9e", "\u3099").replace("\uff9f", "\u309a")  # letters until NFKC
         text = _MARK_PILE.sub(r"\g<0> ", text)
     return unicodedata.normalize("NFKC", text)
 

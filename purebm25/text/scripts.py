@@ -89,7 +89,7 @@ def _name(run: str, kinds: str, start: int, word_terms: WordTerms) -> list[Run]:
         del spans[1:]
     found: list[Run] = []
     for a, b in dict.fromkeys(spans):
-        name = JOINER.sub("", run[a:b])
+        name = run[a:b] if run[a:b].isalnum() else JOINER.sub("", run[a:b])
         terms = _name_terms(name, word_terms)
         found.append((start + a, start + b, [*terms, *_acronym_terms(name, terms, word_terms)]))
     if _PHONE.fullmatch(kinds):

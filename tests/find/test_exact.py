@@ -100,11 +100,14 @@ class PlainMatcherTest(Case):
                 listed.subtract(segment.dead_words(snapshot.settings))
             self.assertEqual(+listed, expected)
 
-    def test_ascii_text_has_the_words_that_other_text_has(self):
+    def test_mostly_ascii_text_has_the_words_that_other_text_has(self):
         random = Random(4)
-        for _ in range(500):
-            text = "".join(random.choices([*"aB3_ -.'+", "-\n", "xy"], k=12))
-            self.assertEqual(words.words_in([text]), words.words_in([text + " ·"]), text)
+        others = [*"éİßＡ가日’—²\u0301\u0307\u00ad\u200b\xa0\ud800"]
+        for _ in range(2000):
+            pieces = [*"aBI3_ -.'+", "-\n", "xy", *random.sample(others, random.randrange(4))]
+            text = "".join(random.choices(pieces, k=12))
+            quick, plain = [words.words_in([text + rest]) for rest in (" " * 900, " ·" * 9)]
+            self.assertEqual(quick, plain, ascii(text))
 
 
 class RulesTest(Case):
