@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left
-from itertools import chain
+from itertools import chain, compress
 from typing import AbstractSet, Any, Iterable, Mapping, Sequence
 
 from ..errors import damaged
@@ -116,12 +116,19 @@ class Joined:
             return postings.joined_columns(found, [part.slots for part in self.parts])
         return b"".join(map(postings.shifted, found, self.firsts)) or None
 
-    def read(self, term: str) -> tuple[Sequence[int], Sequence[int]]:
-        """The documents that hold `term`, and the tf in each."""
+    def read(
+        self, term: str, wanted: Sequence[int] | None = None
+    ) -> tuple[Sequence[int], Sequence[int]]:
+        """The documents that hold `term`, and the tf in each. Any not `wanted` may be left out."""
         data = self.get(term)
         if data is None:
             return (), ()
-        docs, tfs, _ = postings.unpack(data)
+        docs: Sequence[int]
+        if wanted is not None and postings.is_column(data):
+            tfs = postings.picked(data, wanted)
+            docs, tfs = list(compress(wanted, tfs)), tfs.translate(None, b"\0")
+        else:
+            docs, tfs, _ = postings.unpack(data)
         return docs, self.true_tfs(term, docs, tfs)
 
     def true_tfs(self, term: str, docs: Sequence[int], tfs: bytes) -> Sequence[int]:

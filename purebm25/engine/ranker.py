@@ -20,6 +20,7 @@ from .terms import Term, from_keys
 
 MERGE_ABOVE = 48  # in a longer query, a repeated term is scored once and multiplied
 LANES_TERMS = 4096  # in a longer query, the rounded-up levels bound too loosely to help
+FEW_SHARE = 100  # up to one document of this many are quicker to score one by one
 DFS_KEPT = 30_000
 WARM_SHARE = 600  # `warm_up` passes over a term in fewer than one document of this many
 WARM_PER_BYTE = 0.38  # of postings, that it may spend
@@ -162,17 +163,20 @@ class Ranker:
         return scores
 
     def scores_of(self, tokens: Sequence[str], docs: Sequence[int]) -> list[float]:
-        if len(docs) * 4 > self.slots:
-            return list(map(self.scores(tokens).__getitem__, docs))
-        ranked = self.top(tokens, len(docs), mask_of(docs, self.slots))
-        found = {doc: score for score, _, doc in ranked}
-        return [found.get(doc, 0.0) for doc in docs]
+        if len(docs) * FEW_SHARE <= self.slots:
+            ranked = self.top(tokens, len(docs), mask_of(docs, self.slots))
+            found = {doc: score for score, _, doc in ranked}
+            return [found.get(doc, 0.0) for doc in docs]
+        distinct, scores = dict.fromkeys(docs), []
+        for run in self.runs:
+            scores += self._score_all(run, tokens, _within(run, distinct))
+        return list(map(scores.__getitem__, docs))
 
     def held(self, tokens: Sequence[str], docs: Sequence[int]) -> list[dict[str, int]]:
         """For each of these documents, the tf of each of these distinct terms that it holds."""
         found: dict[int, dict[str, int]] = {}
         for run in self.runs:
-            local = [doc - run.first for doc in docs if 0 <= doc - run.first < run.lanes.slots]
+            local = _within(run, docs)
             _, dense, sparse = self._plan(run.lanes, tokens if local else ())
             for doc in local:
                 key = chr(doc)
@@ -279,7 +283,10 @@ class Ranker:
                 heappushpop(best, (score, -ranks[doc], first + doc))
                 bar.score = best[0][0]
 
-    def _score_all(self, run: Run, tokens: Sequence[str]) -> list[float]:
+    def _score_all(
+        self, run: Run, tokens: Sequence[str], wanted: Sequence[int] | None = None
+    ) -> list[float]:
+        """By document. If only some are `wanted`, the scores of the others may be incomplete."""
         inverted, parts = run.lanes.inverted, run.parts
         slots, tables = inverted.slots, parts.filled()
         scores = [0.0] * slots
@@ -289,18 +296,25 @@ class Ranker:
             if not idf:
                 continue
             # For a term this common, a whole column is quicker than picking out its documents.
-            if self.df(token) * 4 > self.slots and (data := inverted.get(token)):
+            is_common = wanted is None and self.df(token) * 4 > self.slots
+            if is_common and (data := inverted.get(token)):
                 tfs = inverted.true_tfs(token, range(slots), postings.column(data, slots)[0])
                 with suppress(IndexError):  # the loop below mends a table that is too short
                     scores = [s + idf * table[tf] for s, table, tf in zip(scores, tables, tfs)]
                     continue
-            for doc, tf in zip(*inverted.read(token)):
+            for doc, tf in zip(*inverted.read(token, wanted)):
                 try:
                     part = tables[doc][tf]
                 except IndexError:
                     part = parts.longer(doc, tables[doc])[tf]
                 scores[doc] += idf * part
         return scores
+
+
+def _within(run: Run, docs: Iterable[int]) -> list[int]:
+    """Those that the run has, by their numbers in it."""
+    first, end = run.first, run.first + run.lanes.slots
+    return [doc - first for doc in docs if first <= doc < end]
 
 
 def _accepted(docs: Iterable[int], first: int, accept: Callable[[int], bool]) -> Iterator[int]:

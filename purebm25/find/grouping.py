@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from itertools import compress
+from math import inf
 from typing import Any, Callable, Iterator
 
 from ..corpus.records import Records
@@ -27,6 +28,9 @@ class OnePer(Order):
         return _by_text(snapshot) if self._key is TEXT else by_key(self._key, snapshot)
 
     def size(self) -> int:
+        if self._mask is not None:
+            return super().size()
+        # Counting the groups needs no scores.
         groups = list(compress(self._groups(), flags_of(self.parent.mask())))
         distinct = set(groups)
         return len(distinct) - 1 + groups.count(None) if None in distinct else len(distinct)
@@ -60,18 +64,22 @@ class OnePer(Order):
             return len(pairs) == len(dict(pairs))
 
         if values.kept(snapshot, "agreement", (self._key, key), all_agree):
-            return self._one_of_each(docs_in(self.parent.mask()))
+            return self._best_of_each(dict.fromkeys(docs_in(self.parent.mask()), 0.0))
         return self.mask()
 
     def _exact_mask(self) -> int:
-        return self._one_of_each(self.parent.docs(self.parent.mask())[::-1])
+        return self._best_of_each(self.parent.merits(self.parent.mask()))
 
-    def _one_of_each(self, docs: list[int]) -> int:
-        """The last of each group."""
-        groups = self._groups()
-        lasts = dict(zip(map(groups.__getitem__, docs), docs))
-        alone = [doc for doc in docs if groups[doc] is None] if None in lasts else []
-        return mask_of([*lasts.values(), *alone], self.ranking.snapshot.slots)
+    def _best_of_each(self, merits: dict[int, float]) -> int:
+        groups, alone, best = self._groups(), [], {}
+        highest: dict[Any, float] = {}
+        for doc, merit in merits.items():
+            group = groups[doc]
+            if group is None:
+                alone.append(doc)
+            elif merit > highest.get(group, -inf):
+                best[group], highest[group] = doc, merit
+        return mask_of([*best.values(), *alone], self.ranking.snapshot.slots)
 
 
 def by_key(key: Any, snapshot: Snapshot) -> list[Any]:

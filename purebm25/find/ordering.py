@@ -81,8 +81,8 @@ class Narrowed(Order):
         hits = self.parent.within(mask & self._only.candidates)
         return hits if self._only.is_exact else (hit for hit in hits if self._only.has(hit[2]))
 
-    def docs(self, mask: int) -> list[int]:
-        return self.parent.docs(mask & self.mask())
+    def merits(self, mask: int) -> dict[int, float]:
+        return self.parent.merits(mask & self.mask())
 
     def _exact_mask(self) -> int:
         return self._only.among(self.parent.mask())

@@ -38,12 +38,11 @@ class Order:
         """Those that are in `mask`, in order."""
         raise NotImplementedError
 
-    def docs(self, mask: int) -> list[int]:
-        """As `within`, but all at once."""
-        if self.scored is not self:
-            return [doc for _, _, doc in self.within(mask)]
-        scores = self.scores(mask)
-        return sorted(scores, key=scores.__getitem__, reverse=True)
+    def merits(self, mask: int) -> dict[int, float]:
+        """As `within`, but unsorted: the higher a merit, the sooner. Equals go as listed."""
+        if self.scored is self:
+            return self.scores(mask)
+        return {doc: -place for place, (_, _, doc) in enumerate(self.within(mask))}
 
     def scores(self, mask: int) -> dict[int, float]:
         """Of those that are in `mask`, in insertion order. Only a `scored` order has them."""
@@ -134,8 +133,8 @@ class Ranking(Order):
 
     def scores(self, mask: int) -> dict[int, float]:
         mask &= self.mask()
-        docs, all_scores = self.snapshot.in_order(mask), self.snapshot.ranker().scores(self._terms)
-        scores = dict(zip(docs, map(all_scores.__getitem__, docs)))
+        docs = self.snapshot.in_order(mask)
+        scores = dict(zip(docs, self.snapshot.ranker().scores_of(self._terms, docs)))
         for tier in self._tiers(mask):
             for doc in docs_in(tier.mask) if tier.score else ():
                 scores[doc] += tier.score

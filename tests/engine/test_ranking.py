@@ -260,11 +260,16 @@ class ExactTest(Case):
 
     def test_scores_of_some_documents_are_the_same_numbers(self):
         random = Random(9)
-        index = Index(random_corpus(random, 200))
-        for count in (0, 1, 20, 200):
-            query, chosen = random_tokens(random, 5, 300), random.sample(range(200), count)
-            everything = index.scores(query)
-            self.assertEqual(index.scores(query, chosen), [everything[at] for at in chosen])
+        docs = random_corpus(random, 720)
+        docs[5], docs[710] = ["t1"] * 300, ["t1", "t2"] * 40  # beyond a byte, and beyond a table
+        for count in (0, 1, 5, 20, 700) * 2:
+            index = Index(docs[:700])
+            index.add(docs[700:])  # a second run
+            query = ["t1", *random_tokens(random, 5, 300)]
+            chosen = list({*random.sample(range(720), count), *[5, 710][:count]})
+            some, everything = index.scores(query, chosen), index.scores(query)
+            self.assertEqual(some, [everything[at] for at in chosen])
+            self.assert_close(everything, plain_scores(docs, query))
 
 
 class KnownCasesTest(Case):
