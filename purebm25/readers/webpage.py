@@ -105,6 +105,13 @@ class _Page(HTMLParser):
             self._counts[tag] += 1
         self._edge_of(element, opens=True)
 
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        """Outside XML a browser ignores the slash, so `<div hidden/>` hides what follows."""
+        self.handle_starttag(tag, attrs)
+        is_xml = self._counts["svg"] or self._source.name.lower().endswith(".xhtml")
+        if is_xml or not (self._open[-1].is_undisplayed or self._open[-1].is_invisible):
+            self.handle_endtag(tag)
+
     def handle_endtag(self, tag: str) -> None:
         # A browser passes over an end tag that nothing in the same cell has opened.
         ended = list(_LEVELS)[1:] if tag in _LEVELS and tag != "title" else [tag]

@@ -99,6 +99,7 @@ class ShownTest(Reading):
             ("a.html", 'salary<p style="visibility:hidden">SECRET'),
             ("a.html", "salary<dialog>SECRET</dialog>"),
             ("a.html", "salary<div hidden>x</p>SECRET</div>"),
+            ("a.html", "<p>salary<span hidden/>SECRET</p>"),
         ):
             with self.subTest(content[:40]):
                 self.assertEqual(self.words(name, content), ["salary"])
@@ -111,6 +112,8 @@ class ShownTest(Reading):
         for name, content, expected in (
             ("a.html", "<table><tr><td><span hidden>x<td>tea</table>", "tea"),
             ("a.html", '<p hidden="until-found">tea', "tea"),
+            ("a.html", '<svg style="display:none"><path/></svg><img hidden/>tea', "tea"),
+            ("a.xhtml", "<div hidden/>tea", "tea"),
             ("a.html", "<svg><text>tea</text><text>pot</text></svg>", "tea pot"),
             ("a.html", '<meta charset="euc-kr">똠방'.encode("cp949"), "똠방"),
             ("a.docx", docx(p("10", raised)), "10 6"),
