@@ -58,7 +58,14 @@ def _completions(scope: WordScope, whole: WordScope, typed: str, k: int) -> Iter
     if size_of(mask) > FEW:
         return headwords(whole, live(scope, counts), least, scope.is_written)
     seen = written_in(scope, mask)
-    return headwords(whole, {word: seen[word] for word in seen if word in counts}, least)
+    found = headwords(whole, {word: seen[word] for word in seen if word in counts}, least)
+    return chain(found, _without_terms(scope, counts, least)) if scope is whole else found
+
+
+def _without_terms(scope: WordScope, counts: dict[str, int], least: int) -> Iterator[str]:
+    """No term leads to the 에서 of API에서, so the texts are read, and only if more is wanted."""
+    termless = {word: count for word, count in counts.items() if not scope.sure_terms(word)}
+    yield from headwords(scope, termless, least, scope.is_written)
 
 
 def _codes(scope: WordScope, typed: str) -> Iterator[str]:

@@ -238,6 +238,12 @@ class HidingTest(Case):
                 suggested = whole.suggest(text, 99, where), alone.suggest(text, 99)
                 self.assertEqual(*map(set, suggested), text)
 
+    def test_a_filter_keeps_the_suggestions_that_no_term_leads_to(self):
+        shown, hidden = "API에서 에너지 1,906 97", "SDK에게 1,998"
+        index = Index([{"text": shown, "open": True}, {"text": hidden, "open": False}])
+        found = [index.suggest(typed, where={"open": True}) for typed in ("에", "9")]
+        self.assertEqual(found, [["에너지", "에서"], ["906", "97"]])
+
     def test_a_word_that_only_a_hidden_document_holds_is_corrected(self):
         index = Index([{"text": "박영수", "open": True}, {"text": "박영주 비밀", "open": False}])
         for only in ({"where": {"open": True}}, {"must_not": "비밀"}, {"must": "영수"}):
