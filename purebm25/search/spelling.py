@@ -208,7 +208,8 @@ def _opened(scope: Scope, typed: str) -> Iterator[Spelling]:
 def _side_by_side(scope: Scope, typed: str, parts: Sequence[str], gap: str) -> Spelling:
     terms = [term for part in parts for term in scope.tokenizer.word_terms(part)[:1]]
     last = parts[-1][: max(2, len(terms[-1]) - 1)] if terms else parts[-1]  # under any ending
-    return Spelling(typed, terms, rf"(?<![a-z]){gap.join([*parts[:-1], last])}[a-z]*")
+    first = f"{parts[0]}(?<![a-z]{parts[0]})"  # a search skips quickly to letters that come first
+    return Spelling(typed, terms, gap.join([first, *parts[1:-1], last]) + "[a-z]*")
 
 
 def _is_in_a_text(scope: Scope, spelling: Spelling) -> bool:
