@@ -12,6 +12,7 @@ from ..platforms import long_path
 from .failures import LeftOut, Passing, Unreadable
 from .folders import Skipped, display_name, walk
 from .formats import Converters, name_only, read_file
+from .ids import with_distinct_ids
 from .limits import Budget
 from .options import Notice, Reading, Record, to_stderr
 from .source import Source, Tally
@@ -49,9 +50,7 @@ def _records(paths: Iterable[str], reading: Reading, readers: Readers) -> Iterat
     taken: set[Any] = set()
     for path in paths:
         for found in find_files(path, path, reading, readers.skipped, seen):
-            for record in readers.read(found, reading):
-                record["id"] = distinct(found.name, record["id"], taken)
-                yield record
+            yield from with_distinct_ids(found.name, readers.read(found, reading), taken)
     readers.skipped.sum_up()
 
 
@@ -74,14 +73,6 @@ def modified_of(found: Found, status: os.stat_result) -> str:
     """In UTC. Empty for a file that was named, which may be a data set with keys of its own."""
     seconds = min(max(0, int(status.st_mtime)), 32_503_679_999)  # which every system can convert
     return time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(seconds)) if found.inside else ""
-
-
-def distinct(name: str, doc_id: Any, taken: set[Any]) -> Any:
-    """Two tables may each number their rows from 1, so an id met again becomes `path#id`."""
-    while doc_id in taken:
-        doc_id = f"{name}#{doc_id}"
-    taken.add(doc_id)
-    return doc_id
 
 
 class Readers(NamedTuple):

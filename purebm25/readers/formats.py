@@ -13,7 +13,9 @@ from .blocks import paragraphs
 from .columns import TEXT_NAMES, marks_of_a_header, simplify, to_records
 from .failures import LeftOut, Unreadable
 from .folders import KEYS, is_key_name
+from .ids import with_distinct_ids
 from .jsons import read_json
+from .keys import without_keys
 from .options import FORMATS as FORMATS
 from .options import Converters as Converters
 from .options import Notice, Reading, Record
@@ -44,13 +46,13 @@ _BY_EXTENSION = {
     **{f".{name}": name for name in FORMATS if name != "code"},
     **{f".{ending}": name for name, endings in _EXTENSIONS.items() for ending in endings.split()},
 }
+_WITH_MEMBERS = ("zip", "eml", "msg")
 _OLD_OFFICE = (".doc", ".xls", ".ppt")
 _NEED_CONVERTING = (".rtf", ".odt", ".ods", ".odp", ".epub", ".xlsb", ".cell", ".show")
 _OFTEN_MISNAMED = ("docx", "pptx", "xlsx", "hwpx", "hwp", "pdf", "msg")
 _MEDIA = """.png .jpg .jpeg .gif .bmp .tif .tiff .webp .heic .ico .svg .psd .ai .mp3 .wav .m4a
     .mp4 .mov .avi .mkv .wmv .7z .rar .tar .tgz .egg .alz .iso .dmg .exe .dll .so .pyc .class
     .jar .ttf .otf .woff .woff2 .lnk .db .sqlite .bm25""".split()
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*(?:[\w+/]{40}|Proc-Type)")
 _LIKE_JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|"|$))')
 
 
@@ -59,10 +61,12 @@ def read_file(source: Source) -> Iterator[Record]:
     name, reading = source.name, source.reading
     try:
         format, records = _read(source)
+        if format in _WITH_MEMBERS:
+            records = with_distinct_ids(name, records, set())
+        if not source.is_named and not is_key_name(posixpath.basename(name)):
+            records = without_keys(name, records)
         if reading.size is not None and not source.depth:
             records = split_documents(records, size=reading.size, overlap=reading.overlap)
-        if not source.is_named and not is_key_name(posixpath.basename(name)):
-            records = _without_keys(name, records)
         for first in islice(records := iter(records), 1):
             # A JSON file that is named is a data set, whose scores its name should not move.
             if source.path != "-" and not (source.is_named and format in ("json", "jsonl")):
@@ -103,13 +107,6 @@ def words_of_name(name: str) -> str:
 def is_media(name: str) -> bool:
     """Whether its name alone says that there is nothing to read."""
     return extension(name) in _MEDIA
-
-
-def _without_keys(name: str, records: Iterable[Record]) -> Iterator[Record]:
-    for record in records:
-        if "PRIVATE KEY" in record["text"] and _PRIVATE_KEY.search(record["text"]):
-            raise LeftOut(f"{name} holds a private key", KEYS)
-        yield record
 
 
 def _read(source: Source) -> tuple[str, Iterable[Record]]:

@@ -35,6 +35,13 @@ def save(
     return snapshot if is_stream(path) else _as_saved(snapshot, real, encoded, file)
 
 
+def is_tidy(snapshot: Snapshot) -> bool:
+    """Whether its file is as `save` would write it, with nothing left of what was removed."""
+    saved: Saved = snapshot.saved
+    is_purged = saved.parts is not None and all(s.is_purged for s in snapshot.segments)
+    return is_purged and format3.encode(snapshot).head.end == saved.head.end
+
+
 def after_saving(old: Snapshot, new: Snapshot, now: Snapshot) -> Snapshot:
     """The state of an index that saved `old` as `new`, and is `now`."""
     # A backup under another name does not move an index from the file that it equals.

@@ -14,14 +14,18 @@ from ..readers.formats import Converters
 from ..readers.options import Notice, Reading, to_stderr
 from ..search.values import check_fields
 from ..storage.lock import is_stream, locked
+from ..storage.saving import is_tidy
 from ..text.tokenizer import TokenizerLike
 from . import manifest, permissions, roots
 from .apply import Outcome
 from .changes import Changes
 from .manifest import Manifest
 from .rounds import Progress, Round, known_already
+from .unread import names_alone
 
 Path = Union[str, "os.PathLike[str]"]
+
+_MAY_MISFIT = "encoding format text_column id_column title_column header_line".split()
 
 
 def index_files(
@@ -34,8 +38,10 @@ def index_files(
     """
     index, names = Index() if into is None else into, [os.fspath(p) for p in paths]
     outcome = _add(index, Manifest(), os.fspath(to), names, False, processes, **options)
-    if not outcome.snapshot.size:
+    if not (size := outcome.snapshot.size):
         raise ValueError(f"found no documents in {', '.join(names)}; nothing was saved")
+    if any(map(options.get, _MAY_MISFIT)) and len(names_alone(outcome.snapshot)) == size:
+        raise ValueError("no file could be read with these options; nothing was saved")
     check_fields(outcome.snapshot)
     _save(index, outcome, os.fspath(to))
     return outcome.changes
@@ -88,8 +94,8 @@ def sync(
         outcome = round.sync(old, known, full, forgotten)
         if dry_run:
             return outcome.changes
-        is_tidy = old.saved.parts is not None and all(s.is_purged for s in old.segments)
-        if is_tidy and outcome.snapshot is old and _essence(outcome.manifest) == _essence(before):
+        is_current = outcome.snapshot is old and _essence(outcome.manifest) == _essence(before)
+        if is_current and is_tidy(old):
             permissions.narrow(name, permissions.allowed_bits(outcome.manifest, name))
         else:
             _save(index, outcome, name)

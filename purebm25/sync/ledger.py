@@ -6,7 +6,7 @@ from typing import Any, Collection, Iterator
 
 from ..corpus.documents import ADDED, EDITED, Document, Id
 from ..corpus.snapshot import Snapshot
-from ..readers.files import distinct
+from ..readers.ids import distinct
 
 
 class Ledger:

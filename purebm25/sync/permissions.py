@@ -6,6 +6,7 @@ import os
 import posixpath
 import stat
 from contextlib import suppress
+from pathlib import PurePath
 
 from ..platforms import WINDOWS
 from .manifest import Manifest, folder_of, is_within
@@ -17,6 +18,7 @@ def allowed_bits(manifest: Manifest, index_path: str) -> int:
         return 0o777
     bits, folders = 0o777, set()
     for root in manifest.roots:
+        folders.update(map(str, PurePath(os.path.realpath(root.path)).parents))
         for inside, entry in [item for item in root.files.items() if item[1].ids]:
             bits &= entry.permissions
             while inside:

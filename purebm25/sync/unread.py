@@ -8,8 +8,8 @@ from ..search.places import place_of
 from .manifest import Manifest
 
 
-def unread_files(snapshot: Snapshot, manifest: Manifest) -> dict[str, str]:
-    """The cause, by name: of documents that have only their name, and of files that are none."""
+def names_alone(snapshot: Snapshot) -> dict[str, str]:
+    """The cause, by name, of each document that has only its name."""
     causes = {}
     for segment in snapshot.segments:
         records = segment.records
@@ -17,6 +17,12 @@ def unread_files(snapshot: Snapshot, manifest: Manifest) -> dict[str, str]:
             for doc in docs:
                 if doc not in segment.dead and records.texts[doc] == "":
                     causes[place_of(records.metadata[doc]) or str(records.ids[doc])] = str(cause)
+    return causes
+
+
+def unread_files(snapshot: Snapshot, manifest: Manifest) -> dict[str, str]:
+    """As `names_alone`, with the files that are stale or are no documents."""
+    causes = names_alone(snapshot)
     for entry in manifest.entries():
         if entry.failed:
             causes[entry.name] = "its newest content could not be read, so the older is searched"

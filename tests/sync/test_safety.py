@@ -15,10 +15,10 @@ from purebm25.corpus import indexing, workers
 from purebm25.platforms import patiently
 from purebm25.readers import index_files, read_documents, sync
 from purebm25.readers.files import Readers
-from purebm25.storage import spool
+from purebm25.storage import saving, spool
 from purebm25.sync import apply, manifest, reading, stamps, watching
 
-from ..readers.office_files import hwp
+from ..readers.office_files import archive, hwp
 from ..support import ROOT, ids
 from .test_sync import InAFolder
 
@@ -84,6 +84,43 @@ class SafetyTest(InAFolder):
         for option in (["--encoding", "auto"], ["--format", "x"], ["--overlap", "5"]):
             self.assertEqual(self.cli("index", "d", "-o", "i.bm25", *option)[0], 2)
         self.assertEqual(self.texts(), ["kettle", "lid", "pot"])
+
+    def test_an_option_that_no_file_fits_overwrites_nothing(self):
+        self.file("tables/a.csv", "id,text\n1,tea")
+        self.assertEqual(self.cli("index", "tables", "-o", "i.bm25", "--text-column", "x")[0], 2)
+        self.assertEqual(self.texts(), ["kettle", "lid", "pot"])
+
+    def test_sync_leaves_no_trace_of_what_a_transaction_removed(self):
+        with mock.patch.object(saving, "MAX_WASTE", 1), Index.open("i.bm25") as index:
+            with index.transaction() as draft:
+                draft.add([f"filler {n}" for n in range(500)])
+            self.sync()
+            with index.transaction() as draft:
+                draft.add({"x": "zebra"})
+            with index.transaction() as draft:
+                draft.remove("x")
+        for is_there in (True, False):
+            self.assertEqual(b"zebra" in (self.folder() / "i.bm25").read_bytes(), is_there)
+            self.sync()
+
+    def test_members_whose_rows_have_the_same_ids_stay_apart(self):
+        self.file("z/a.zip", archive({"a.csv": "id,text\n1,apple", "b.csv": "id,text\n1,cherry"}))
+        index_files("z", to="i.bm25")
+        self.sync()
+        with Index.open("i.bm25") as index, index.transaction() as draft:
+            draft.remove("1")
+        self.sync(full=True)
+        self.assertEqual(self.texts(), ["cherry"])
+
+    @unittest.skipUnless(os.name == "posix", "needs POSIX permissions")
+    def test_a_closed_folder_above_the_files_closes_the_index(self):
+        self.addCleanup(os.umask, os.umask(0o022))
+        os.chmod("d/sub", 0o755)
+        os.chmod("d/sub/b.txt", 0o644)
+        for mode, expected in ((0o755, 0o644), (0o700, 0o600)):
+            os.chmod("d", mode)
+            index_files("d/sub", to=f"{mode}.bm25")
+            self.assertEqual(stat.S_IMODE(os.stat(f"{mode}.bm25").st_mode), expected)
 
     def test_an_index_that_is_moved_or_saved_elsewhere_keeps_to_its_own_files(self):
         self.file("other/d/a.txt", "a stranger")
