@@ -17,7 +17,11 @@ _HINT = re.compile(r"제 ?\d+ ?[편장절관조]|부 *칙")
 # What follows an article's number where the line only cites it.
 _CITING = (
     r"(?:및|또는|내지|부터|까지|단서|본문|전단|후단|각 ?호|참조|규정|위반|관련|중|등|제 ?\d"
-    r"|[에의을를은는이가와과로])(?:\s|\b|\d)"
+    r"|[에의을를은는와과로]|가(?!\.))(?:\s|\b|\d)"
+)
+# The same, with no space after the article's name. In 이 법은 the 이 is no particle.
+_CITING_CLOSELY = (
+    r"[에의을를은는가와과로,]|제\d|부터|까지|이(?! (?:법|영|규|정관|약관|조례|지침|계약))"
 )
 _DIVISION = re.compile(
     r"\s*(?:제 ?\d+ ?([편장절관])(?:의\d+)?(?:\s+(?!제 ?\d)\S.{0,60})?"
@@ -26,7 +30,7 @@ _DIVISION = re.compile(
 _OPENING = re.compile(
     r"\s*(?:\*\*)?(제 ?\d+ ?조(?:의 ?\d+)?"
     r"(?: ?[(（\[【](?:[^()（）\]】\n]|\([^()]*\)){1,80}[)）\]】])?)(?:\*\*)?"
-    rf"(?:$|\s+(?!{_CITING})|(?=[①-⑳])|(?<=[)）\]】])(?![에의을를은는이가와과로,]|제\d|부터|까지))"
+    rf"(?:$|\s+(?!{_CITING})|(?=[①-⑳])|(?<=[)）\]】])(?!{_CITING_CLOSELY}))"
 )
 _NO_BODY = re.compile(r"[\s.·…‥ㆍ_-]*\d{0,4}\s*")  # at most the dots and page of a listing
 _ENDS_A_SENTENCE = re.compile(r"(?:다|[.>\])」』】:])\s*$")

@@ -22,10 +22,11 @@ _CONTAINER = re.compile(
     r"\b(?:class|struct|interface|trait|enum|impl|module|mod|namespace|object|extension|record)"
     r"(?:<[^>]*>)?\s+(?:[\w:<>]+ for )?([A-Za-z_][\w.]*)"
 )
+_RETURNS_A_STRUCT = re.compile(r"\b(?:struct|enum) (?!class\b)\w+[ *]+\w+ ?\(")
 _FUNCTION = re.compile(
     r"\b(?:def|sub|function|type)\s+(?:self\.)?([A-Za-z_$][\w$.:?!-]*)"
     r"|^func \((?:\w+ )?\*?(\w+)[^)]*\) (\w+)"
-    r"|([A-Za-z_$][\w$]*)\s*(?::[^=(]{1,80})?(?:=|<-)\s*(?:async\s*)?(?:function\b|\(.*=>|\w+\s*=>)"
+    r"|([A-Za-z_$][\w$]*)\s*(?::[^=(]{1,80})?(?:=|<-)\s*(?:async\s*)?(?:function\b|\(.*=>|\(\{?$|\w+\s*=>)"
     r"|(?<![\w$.@])([A-Za-z_$~][\w$:]*)\s*(?:<[^()]{0,80}>)?\("
 )
 _STATEMENTS = frozenset(
@@ -34,6 +35,7 @@ _STATEMENTS = frozenset(
 )
 # A line that goes on with a definition, though it is not indented.
 _CONTINUES = re.compile(r"\s*(?:[)\]{]|where\b|(?:public|private|protected):)")
+_CONDITIONAL = re.compile(r"#\s*(?:if|ifdef|ifndef|elif|else|endif)\b")  # which is never indented
 _CLOSES = re.compile(r"\s*(?:\}|end\b)")
 # The comments and annotations that belong to what follows.
 _ABOVE = re.compile(r"\s*(?:@|#(?!include|define|end|if)|//|/\*|\*|--|\[|template\b)")
@@ -134,7 +136,7 @@ def _end_of(lines: list[str], at: int, end: int) -> int:
     if not lines[at] or _ABOVE.match(lines[at]):
         return last
     for number in range(at + 1, end):
-        line = lines[number]
+        line = "" if _CONDITIONAL.match(lines[number]) else lines[number]
         if line and _indent(line) <= indent and not _CONTINUES.match(line):
             return number + 1 if _CLOSES.match(line) and _indent(line) == indent else last
         last = number + 1 if line else last
@@ -143,7 +145,8 @@ def _end_of(lines: list[str], at: int, end: int) -> int:
 
 def _name_in(line: str) -> tuple[str, bool]:
     """The name that an opening line defines, if any; and whether that has members."""
-    if container := _CONTAINER.search(line.partition("(")[0]):
+    container = _CONTAINER.search(line.partition("(")[0])
+    if container and not _RETURNS_A_STRUCT.search(line):
         return container[1], True
     function = _FUNCTION.search(line)
     name = ".".join(filter(None, function.groups())) if function else ""

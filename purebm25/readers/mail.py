@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import base64
 import email
 import email.errors
 import email.header
 import email.utils
 import mimetypes
 import re
+from codecs import BOM_UTF8
 from contextlib import suppress
 from datetime import datetime, timezone
 from email.message import Message
@@ -39,7 +41,7 @@ class Mail(NamedTuple):
 
 def read(source: Source) -> Iterator[Record]:
     with parsing(source.name, email.errors.MessageError):
-        message = email.message_from_bytes(source.read())
+        message = email.message_from_bytes(source.read().lstrip(BOM_UTF8))
         bodies, attachments = _parts(message)
         date = None
         with suppress(TypeError, ValueError, IndexError):
@@ -113,7 +115,10 @@ def _blocks(source: Source, part: Message) -> Iterable[Block]:
 
 def _content(part: Any) -> bytes:
     if part.is_multipart():  # a message within this one
-        return b"".join([inner.as_bytes() for inner in part.get_payload()])
+        data = b"".join([inner.as_bytes() for inner in part.get_payload()])
+        # The standard forbids that, so `email` leaves it, but some programs send it.
+        is_base64 = str(part["content-transfer-encoding"]).strip().lower() == "base64"
+        return base64.b64decode(data) if is_base64 and b":" not in data else data
     return part.get_payload(decode=True) or b""
 
 

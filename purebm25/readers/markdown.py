@@ -11,6 +11,7 @@ from .blocks import Block
 from .options import Record
 from .passages import to_passages
 from .source import Source
+from .visibility import Styles
 
 LEAD_IN = 200  # characters of a paragraph that the code below it stays with
 REACH = 200  # lines within which an element or a comment in a paragraph must close
@@ -23,12 +24,12 @@ _LIST_ITEM = re.compile(f" {{0,3}}{_ITEM}")
 # No underline makes a heading of these.
 _NO_PARAGRAPH = re.compile(rf" {{0,3}}(?:{_ITEM}|>|\||```|~~~)")
 _FENCE = re.compile(f"( {{0,3}}(?:{_ITEM}){{0,9}})(`{{3,}}|~{{3,}}|(?i:<pre)\\b)(.*)")
-# What opens hidden text; or a span of code, in which nothing does.
+# What may open hidden text; or a span of code, in which nothing does.
 _HIDDEN_OR_CODE = re.compile(
-    r"(?i)(?<!\\)<(?:!--|(?P<code>script|style)\b[^<>]{0,300}>"
-    r"|(?P<tag>\w{1,20})\s(?:[^<>]{0,300}[\s\"';])?(?:hidden(?=[\s>])|display: ?none)[^<>]{0,300}>)"
+    r"(?<!\\)<(?:!--|(?P<tag>\w{1,20})(?P<attributes>\s[^<>]{0,600})?>)"
     r"|(?<!`)(?P<ticks>`{1,9})(?!`).{1,999}?(?<!`)(?P=ticks)(?!`)"
 )
+_ATTRIBUTE = re.compile(r"""([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 # Emphasis on a part of a word, which a particle often follows: **출장**비
 _IN_A_WORD = re.compile(
     r"(\*\*?|~~)(?=\w)([^*~`\n]{0,80}[\w)])\1(?=[가-힣])|(?<=[가-힣])(\*\*?|~~)(?=\w)([^*~`\n]{0,80}[\w)])\3"
@@ -67,7 +68,7 @@ class _Line(NamedTuple):
 def _shown(lines: list[str], source: Source) -> Iterator[_Line]:
     """Each line without its comments, scripts and hidden elements."""
     fence, indent = "", 0  # what opened the code that we are in, and in what list item
-    closer = ""  # what will end the hidden text that we are in
+    closers: list[str] = []  # that must come before the hidden text that we are in ends
     for at, line in enumerate(lines):
         depth = len(line) - len(line.lstrip())
         if fence and line and depth < indent:
@@ -77,14 +78,14 @@ def _shown(lines: list[str], source: Source) -> Iterator[_Line]:
             if "</pre" in line.lower() if fence[0] == "<" else is_fence and depth < indent + 4:
                 fence = ""
             yield _Line(line, True)
-        elif not closer and (opening := _opening_fence(line)):
+        elif not closers and (opening := _opening_fence(line)):
             fence = "" if opening[2][0] == "<" and "</pre" in line.lower() else opening[2]
             indent = len(opening[1]) if opening[1].strip() else 0
             yield _Line(line, True)
         else:
-            was_hidden = bool(closer)
-            if closer or "<" in line:
-                line, closer = _without_hidden(line, closer, lines[at + 1 : at + REACH], source)
+            was_hidden = bool(closers)
+            if closers or "<" in line:
+                line = _without_hidden(line, closers, lines[at + 1 : at + REACH], source)
             # A comment that is read is still no heading.
             is_comment = was_hidden and bool(line) and source.reading.hidden_text
             yield _Line(
@@ -98,38 +99,55 @@ def _opening_fence(line: str) -> re.Match[str] | None:
     return None if is_inline_code else opening
 
 
-def _without_hidden(line: str, closer: str, below: list[str], source: Source) -> tuple[str, str]:
-    """And what will close the hidden text that is open at its end, if any is."""
+def _without_hidden(line: str, closers: list[str], below: list[str], source: Source) -> str:
+    """It leaves in `closers` what will close the hidden text that is open at the line's end."""
     pieces, at = [], 0
-    while True:
-        if closer:
-            end = line.find(closer, at)
-            hidden = line[at:] if end < 0 else line[at:end]
-            pieces.append("" if source.hides(hidden) else f" {hidden} ")
-            if end < 0:
-                break
-            at = end + len(closer)
-        found = _HIDDEN_OR_CODE.search(line, at)
-        closer = _closer_of(found, below) if found else ""
-        if not found:
+    while at < len(line):
+        if closers:
+            end, after = _end_of_hidden(line, at, closers)
+            pieces.append("" if source.hides(line[at:end]) else f" {line[at:end]} ")
+        elif found := _HIDDEN_OR_CODE.search(line, at):
+            closers += filter(None, [_closer_of(found, below)])
+            after = found.end()
+            pieces.append(line[at : found.start() if closers else after])
+        else:
+            after = len(line)
             pieces.append(line[at:])
-            break
-        pieces.append(line[at : found.start() if closer else found.end()])
-        at = found.end()
-    return "".join(pieces).rstrip(), closer
+        at = after
+    return "".join(pieces).rstrip()
+
+
+def _end_of_hidden(line: str, at: int, closers: list[str]) -> tuple[int, int]:
+    """The span of its closer, or the line's end. An element may have others of its name in it."""
+    closer = closers[0]
+    marks = closer if closer == "-->" else rf"(?i){closer}|<{closer[2:-1]}(?=[\s>])"
+    for mark in re.compile(marks).finditer(line, at):
+        if mark[0].lower() != closer:
+            closers.append(closer)
+            continue
+        closers.pop()
+        if not closers:
+            return mark.span()
+    return len(line), len(line)
 
 
 def _closer_of(found: re.Match[str], below: list[str]) -> str:
     """Empty if it opens nothing. What opens within a paragraph must close within it."""
-    if found["ticks"]:
+    name, line = (found["tag"] or "").lower(), found.string
+    if found["ticks"] or (name and _is_shown(name, found["attributes"] or "")):
         return ""
-    name, line = found["code"] or found["tag"], found.string
     closer = f"</{name}>" if name else "-->"
     starts_line = found.start() < 20 and not line[: found.start()].strip()
-    if (starts_line and not name) or line.find(closer, found.end(), found.end() + 100_000) >= 0:
+    if (starts_line and not name) or closer in line[found.end() : found.end() + 100_000].lower():
         return closer
     rest = below if starts_line else takewhile(bool, below)
-    return closer if any(closer in other for other in rest) else ""
+    return closer if any(closer in other.lower() for other in rest) else ""
+
+
+def _is_shown(tag: str, attributes: str) -> bool:
+    given = {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(attributes)}
+    shown = Styles("").of(tag, given)
+    return tag not in ("script", "style") and shown.is_displayed and shown.is_visible is not False
 
 
 def _front_matter(lines: list[str]) -> int:

@@ -6,7 +6,8 @@ import re
 from typing import Mapping, NamedTuple
 
 _DECLARATION = re.compile(r"(?:^|;|\*/)\s*(display|visibility)\s*:\s*([\w-]+)")
-_PLAIN_SELECTOR = re.compile(r"\w*[.#][\w-]+")
+_PLAIN_SELECTOR = re.compile(r"\w*[.#][\w-]+|(?!html|body)\w+")  # a page hides until it has loaded
+_IN_SVG = ("svg", "g", "text", "tspan")
 
 
 class Shown(NamedTuple):
@@ -15,7 +16,7 @@ class Shown(NamedTuple):
 
 
 class Styles:
-    """A page's rules for one class or id. Those for some screens or for print do not count."""
+    """A page's rules for one tag, class or id. Those for some screens or for print do not count."""
 
     def __init__(self, html: str) -> None:
         self._rules: dict[str, dict[str, str]] = {}
@@ -28,7 +29,12 @@ class Styles:
         is_hidden = attributes.get("hidden", "until-found").lower() != "until-found"
         is_closed = tag == "dialog" and "open" not in attributes
         style = {"display": "none"} if is_hidden or is_closed else {}
+        if tag in _IN_SVG:
+            style.update(
+                {key: attributes[key] for key in ("display", "visibility") if key in attributes}
+            )
         if self._rules:
+            style.update(self._rules.get(tag, {}))
             names = [
                 *[f".{name}" for name in attributes.get("class", "").split()],
                 f"#{attributes.get('id')}",
@@ -55,7 +61,7 @@ class Styles:
                 if depth == 1 and _PLAIN_SELECTOR.fullmatch(selector):
                     self._rules.setdefault(selector, {}).update(style)
                 elif style.get("display", "none") != "none" or style.get("visibility") == "visible":
-                    shown.update(re.findall(r"[.#][\w-]+", selector))
+                    shown.update(re.findall(r"[.#]?[\w-]+", selector))
             depth, selectors = max(0, depth - 1), ""
         for name in shown:  # as a tab is, or a menu on a wide screen
             self._rules.pop(name, None)

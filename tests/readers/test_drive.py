@@ -1,5 +1,6 @@
 """What an office's drive has: mail, archives, hidden text, misnamed files, statutes and code."""
 
+import base64
 import json
 import os
 import subprocess
@@ -62,6 +63,12 @@ class MembersTest(Reading):
         self.assertEqual([record["text"] for record in records], ["body", "한글"])
         self.assertEqual(records[0]["title"], "café C:\\users =?utf-8?B?a?=")
 
+    def test_mail_with_a_byte_order_mark_and_a_message_in_base64(self):
+        inner = base64.encodebytes(b"Subject: in\n\ninner").decode()
+        outer = "\ufeffContent-Type: multipart/mixed; boundary=b\n\n--b\n\nouter\n--b\n"
+        outer += f"Content-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n{inner}--b--"
+        self.assertEqual(self.words("a.eml", outer), ["outer", "inner"])
+
     def test_an_archive_s_members_are_under_the_rules_of_a_folder(self):
         inner = archive({"deep.txt": "deep"})
         members = {"../../up.txt": "up", "in.zip": inner, "id_rsa": "key", "old.doc": b"\0\1"}
@@ -94,6 +101,11 @@ class ShownTest(Reading):
             ("a.md", "salary<!-- SECRET -->"),
             ("a.md", "salary\n\n<div hidden>\n\nSECRET\n</div>"),
             ("a.md", "salary <script>SECRET</script>"),
+            ("a.md", 'salary <DIV hidden="hidden">SECRET</DIV>'),
+            ("a.md", 'salary <i style="visibility:hidden">SECRET</i>'),
+            ("a.md", "<div hidden>\n<div>one</div>\nSECRET\n</div>\n\nsalary"),
+            ("a.html", "<style>aside{display:none}body{display:none}</style>salary<aside>SECRET"),
+            ("a.html", 'salary<svg><text display="none">SECRET</text></svg>'),
             ("a.xlsx", with_format(xlsx([["text"], ["salary", ("777", 6)]]), ";;;")),
             ("a.html", 'salary<p style="DISPLAY: NONE">SECRET'),
             ("a.html", 'salary<p style="visibility:hidden">SECRET'),
@@ -114,6 +126,8 @@ class ShownTest(Reading):
             ("a.html", '<p hidden="until-found">tea', "tea"),
             ("a.html", '<svg style="display:none"><path/></svg><img hidden/>tea', "tea"),
             ("a.xhtml", "<div hidden/>tea", "tea"),
+            ("a.html", "<style>body{display:none}</style><body>tea", "tea"),
+            ("a.html", "<style>p{display:none}p.on{display:block}</style><p class=on>tea", "tea"),
             ("a.html", "<svg><text>tea</text><text>pot</text></svg>", "tea pot"),
             ("a.html", '<meta charset="euc-kr">똠방'.encode("cp949"), "똠방"),
             ("a.docx", docx(p("10", raised)), "10 6"),
@@ -174,6 +188,7 @@ class ShownTest(Reading):
         for content in (
             "start with <!-- here\n\nand end with --> there",
             "a \\<!-- b --> `<!-- c -->`",
+            'see <a title="show hidden files">this</a>',
         ):
             self.assertEqual(self.words("a.md", content), content.split())
 
@@ -184,6 +199,17 @@ class ShownTest(Reading):
         for word in ("출장비", "kettle", "pot"):
             self.assertTrue(Index(records).find(word, match="all", fuzzy=False), word)
         self.assertEqual({record.get("title") for record in records}, {None})
+
+    def test_a_private_key_is_left_out_however_it_is_written(self):
+        head, body = "-----BEGIN RSA PRIVATE KEY-----", "MIIE" * 16
+        self.file("d/a.py", f'KEY = "{head}\\n{body}"')
+        self.file("d/b.js", f'k = "{head}\\n" +\n  "{body}"')
+        self.file("d/c.txt", f"-----BEGIN PGP PRIVATE KEY BLOCK-----\n\n{body}")
+        self.file("d/d.csv", f"text,key\ntea,{head} {body}")
+        self.file("d/e.txt", f"{head}\n{body}\n{body}")
+        self.file("d/f.txt", f"It starts with {head}.")
+        records = read_documents(self.folder() / "d", size=60, notice=len)
+        self.assertEqual([record["path"][-5:] for record in records], ["f.txt"])
 
     def test_a_folder_s_records_have_their_date_and_what_is_unread_has_its_name(self):
         self.file("d/급여 대장.doc", b"\0\1")
@@ -207,6 +233,20 @@ class PassagesTest(Reading):
             self.assertEqual(
                 titles, ["제4장 휴식 > 제60조(연차 유급휴가)", "제4장 휴식 > 제76조의2"]
             )
+
+    def test_an_article_may_start_with_this_law(self):
+        text = (
+            "제1조 5만원이다.\n제2조 이 규정은 같다.\n제3조(뜻)이 법은 같다.\n제3조(뜻)이 정한다."
+        )
+        titles = [record["title"] for record in self.records("a.txt", text)]
+        self.assertEqual(titles, ["제1조", "제2조", "제3조(뜻)"])
+
+    def test_names_in_c_and_javascript(self):
+        c = "int f(void);\n#if A\nstruct node *make(void) {\n  a;\n#else\n  b;\n#endif\n}\n"
+        script = "export const load = async (\n  a,\n) => {\n  b;\n};\n"
+        for name, content, title in (("a.c", c, "make"), ("a.js", script, "load")):
+            (record,) = [r for r in self.records(name, content) if "title" in r]
+            self.assertEqual((record["title"], "b;" in record["text"]), (title, True))
 
     def test_code(self):
         python = "class Response:\n    @x\n    def raise_for_status(self):\n"

@@ -163,6 +163,12 @@ class TextTest(Reading):
         ]
         self.assertEqual(self.text(pdf(*pages)), "Acme Ltd\nbody a\nbody b\nbody c")
 
+    def test_a_number_that_rises_with_the_page_may_be_an_invoice_s(self):
+        for head, kept in (("Invoice 700{}", 4), ("No. {}", 4), ("INV-{}", 4), ("Report 2{}", 1)):
+            heads = [head.format(n) for n in range(1, 5)]
+            text = self.text(pdf(*[show(each, y=760) + show(PROSE) for each in heads]))
+            self.assertEqual([each for each in heads if each in text], heads[:kept])
+
     def test_titles(self):
         body = lines(PROSE, PROSE, y=680)
         self.assertEqual(self.records(pdf(show("Leave", size=16) + body))[0]["title"], "Leave")

@@ -14,6 +14,10 @@ _PAGE_NUMBER = re.compile(
     r"(?i)[-–—(\[ ]*(?:page |p\. ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of) ?\d{1,4})?"
     r"(?: ?쪽| ?페이지)?[-–—)\] ]*"
 )
+# Invoices and forms are numbered page by page too: No. 12, 제3호, INV-7, 2024001.
+_PAGE_IN_A_HEAD = (
+    r"(?i)(?<![\d#])(?<!no\.)(?<!no\. |번호: )(?<!번호 )(?<![a-z]-)[1-9]\d{0,2}(?![\d호])"
+)
 
 
 class Body(NamedTuple):
@@ -63,6 +67,7 @@ def _edge_rows(page: Page, lines: list[Line], body_size: float) -> Iterator[list
 def _keys(line: Line, page: int) -> list[Any]:
     """Its text at its height; and that with any one number counted from the page's own."""
     text, height = line.text.strip(), round(line.baseline / 4)
-    numbers = list(re.finditer(r"\d{1,4}", text))[:9]
+    pattern = r"\d{1,4}" if _PAGE_NUMBER.fullmatch(text) else _PAGE_IN_A_HEAD
+    numbers = list(re.finditer(pattern, text))[:9]
     moved = [(text[: n.start()], int(n[0]) - page, text[n.end() :]) for n in numbers]
     return [(height, key) for key in (text, *moved)]
