@@ -40,6 +40,8 @@ def parse_where(index: Index, pairs: Sequence[str] | None) -> dict[str, Any] | N
             )
         if sign == "=":
             wanted += _values(index, key, value)
+        elif _BOUNDS[sign] in wanted:
+            others.append({key: {_BOUNDS[sign]: _bound(index, key, value)}})
         else:
             wanted[_BOUNDS[sign]] = _bound(index, key, value)
     return {**where, "$and": others} if others else where or None

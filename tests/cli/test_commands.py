@@ -87,6 +87,7 @@ class SearchTest(Commands):
             (("무선 키보드", "--match", "all", "--sort", "price", "--reverse"), "31"),
             (("", "--where", "date>=2024-01", "--where", "date<2024-02"), "1"),
             (("", "--where", "price>1000", "--sort", "price"), "32"),
+            (("", "--where", "price>1000", "--where", "price>1", "--sort", "price"), "32"),
             (("", "--where", "date>=2024", "--where", "path=d/*.csv"), "13"),
             (("", "--one-per", "brand", "--offset", 1), "2"),
             (("키보드 -무선", "--syntax"), "2"),
