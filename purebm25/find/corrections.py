@@ -6,7 +6,7 @@ import re
 from itertools import filterfalse, islice
 from typing import Sequence
 
-from ..engine.masks import size_of
+from ..engine.masks import docs_in, size_of
 from ..search.matcher import Matcher
 from ..search.spelling import LONG_PART, splits_of
 from ..text import hangul, korean
@@ -16,7 +16,7 @@ from . import initials, typos
 from .matching import WordScope
 from .query import Query, parse
 from .syntax import Clauses
-from .vocabulary import folded, headwords, listed, searched, visible
+from .vocabulary import folded, headwords, searched, visible
 from .words import TYPED_WORD, Word
 
 LONGEST = 100  # words; a longer query was pasted, not typed
@@ -87,12 +87,19 @@ def _by_slip(scope: WordScope, word: str, known: Sequence[Word]) -> list[str]:
     if not parts:
         return meant or _loosely_split(scope, word)
 
-    def frequency(start: str) -> int:
-        holders = scope.fitting(list(zip(scope.tokenizer(start))))
-        return size_of(scope.narrowed(Matcher(holders)).all())
+    if not meant:
+        return []
+    holders = scope.fitting(list(zip(scope.tokenizer(korean.stem(meant[0])))))
+    frequency = size_of(scope.narrowed(Matcher(holders)).all())
+    return meant if any(_is_rarer(scope, part, frequency) for part in parts) else []
 
-    near = korean.stem(meant[0]) if meant else ""
-    return meant if near and frequency(near) > min(map(frequency, parts)) else []
+
+def _is_rarer(scope: WordScope, start: str, frequency: int) -> bool:
+    """Whether fewer documents have a word that starts so. 아인슈타인 is no use of 슈타인."""
+    writing = scope.narrowed(typos.writing(scope, start))
+    return (
+        len(list(islice(filter(writing.has, docs_in(writing.candidates)), frequency))) < frequency
+    )
 
 
 def _parts_of(scope: WordScope, word: str) -> list[str]:
@@ -108,16 +115,16 @@ def _parts_of(scope: WordScope, word: str) -> list[str]:
     found: dict[int, list[str]] = {0: []}  # the words that make it up, as far as each place
     for end in range(2, len(word) + 1):
         for start in [start for start in found if 2 <= end - start < len(word)]:
-            if _starts_a_word(scope, word[start:end]):
+            if _is_a_word(scope, word[start:end]):
                 found[end] = [*found[start], word[start:end]]
                 break
     whole = [found.get(size, []) for size in (len(korean.stem(word)), len(word))]
     return next((parts for parts in whole if len(parts) > 1), [])
 
 
-def _starts_a_word(scope: WordScope, start: str) -> bool:
-    """The particle of API에는 is listed as a word, but it is none."""
-    words = listed(scope, start, start) if scope.is_listed(start) else {}
+def _is_a_word(scope: WordScope, root: str) -> bool:
+    """Alone or with a particle. The particle of API에는 is listed as a word, but it is none."""
+    words = typos.forms_of_root(scope, root) if scope.is_listed(root) else {}
     return any(map(scope.is_written, filterfalse(korean.may_start_suffix, words)))
 
 

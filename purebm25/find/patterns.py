@@ -93,6 +93,21 @@ class Starting(Regex):
         super().__init__(rf"{re.escape(typed)}{inside}(?:[^\W_\u0e00-\uffff]|{MARK})*")
 
 
+class Bare(Regex):
+    """A number with no unit after it. A particle is none."""
+
+    def __init__(self, digits: str) -> None:
+        super().__init__(rf"(?<!\d){',?'.join(digits)}(?!\d)([가-힣]*)")
+
+    def is_in(self, text: str) -> bool:
+        return any(self.spans(text))
+
+    def spans(self, text: str) -> Iterator[Span]:
+        for match in self.compiled.finditer(text):
+            if not match[1] or match[1] in korean.SUFFIXES:
+                yield match.start(), match.start(1)
+
+
 class Unfinished(Regex):
     """These syllables and then one of `ends`. A span goes on to the end of the word's stem."""
 

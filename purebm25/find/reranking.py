@@ -159,11 +159,13 @@ def _words_in(text: str, sought: list[_Sought]) -> tuple[float, float]:
             before = None
             continue
         if before and _follows(text, before.stem, word.stem):
-            neighbours += (before.share + word.share) / 2
+            # A stop word has no share, and is sought only because it may be part of a name.
+            both = before.share + word.share
+            neighbours += both / 2 if before.share and word.share else both
         if word.typed and _has_whole(text, word.typed):
             as_typed += word.typed_share
         before = word
-    return neighbours, as_typed
+    return min(neighbours, 1.0), as_typed
 
 
 def _follows(text: str, first: str, second: str) -> bool:

@@ -65,22 +65,23 @@ def _best(
     for each in sorted([each for each in candidates if totals[each.word]], key=order):
         # A short word is one edit from many, so one that stands once is no likelier than itself.
         if totals[each.word] == 1 and _is_short(typed, each) and not _is_like(each.word, typed):
-            together = all_of([_writing(scope, each.root), *map(scope.matcher, known)])
+            together = all_of([writing(scope, each.root), *map(scope.matcher, known)])
             fits = bool(known and scope.narrowed(together))
         else:
-            fits = len(known) < SENTENCE or _fits(scope, _writing(scope, each.root), known)
+            fits = len(known) < SENTENCE or _fits(scope, writing(scope, each.root), known)
         if fits:
             return [each.word]
     return []
 
 
-def _fits(scope: WordScope, writing: Matcher, known: Sequence[Word]) -> bool:
+def _fits(scope: WordScope, written: Matcher, known: Sequence[Word]) -> bool:
     """Whether a document with the correction has enough of the others, as far as postings tell."""
     masks = [scope.narrowed(Matcher(scope.matcher(word).candidates)).all() for word in known]
-    return bool(all_of([Matcher(scope.in_share(masks, CONTEXT, writing.candidates)), writing]))
+    return bool(all_of([Matcher(scope.in_share(masks, CONTEXT, written.candidates)), written]))
 
 
-def _writing(scope: WordScope, root: str) -> Matcher:
+def writing(scope: WordScope, root: str) -> Matcher:
+    """The documents with a word that starts so."""
     pattern = (
         patterns.HangulWord([root], bool) if hangul.is_korean(root) else patterns.Starting(root)
     )
@@ -121,8 +122,11 @@ def _one_edit(scope: WordScope, word: str) -> Iterator[_Candidate]:
 
 def _inflected(scope: WordScope, root: str) -> dict[str, int]:
     """The words that it starts. A short one must be their whole stem: 케이 is not in 케이블."""
-    words = listed(scope, root, root)
-    return {w: n for w, n in words.items() if len(root) > 2 or root in (w, korean.stem(w))}
+    return listed(scope, root, root) if len(root) > 2 else forms_of_root(scope, root)
+
+
+def forms_of_root(scope: WordScope, root: str) -> dict[str, int]:
+    return {w: n for w, n in listed(scope, root, root).items() if root in (w, korean.stem(w))}
 
 
 def _two_edits(scope: WordScope, word: str) -> Iterator[_Candidate]:

@@ -166,7 +166,7 @@ def _korean(scope: Scope, token: Token, noun: str) -> Word:
     else:
         forms = [*_syllable_forms(scope, word), *verb]
     pairs = [term for term in terms if len(term) == 2 and term[1] != "="]
-    parts = [Form([[pair]], patterns.Noun(pair), ()) for pair in pairs]
+    parts = list(map(noun_form, pairs))
     if korean.is_one_syllable(word):
         parts = [Form([[root]], patterns.HangulWord([root], bool), ())]
     return Word(word, forms, parts, terms, root, word if is_verb else root)
@@ -178,15 +178,20 @@ def _syllable_forms(scope: Scope, word: str) -> list[Form]:
     # With these particles it has no term of its own. But 제도 is a noun, and no 제.
     pairs = [pair for pair in [root + end for end in "의도로과만"] if scope.ranker.df(pair)]
     nouns = [pair for pair in pairs if noun_in(scope, pair)]
-    pattern = patterns.HangulWord(
-        [root], lambda other: len(korean.stem(other)) == 1 and other[:2] not in nouns, size=1
-    )
+
+    def is_form(other: str) -> bool:
+        is_noun = other[:2] in nouns and root + "=" not in korean.terms(other)
+        return len(korean.stem(other)) == 1 and not is_noun
+
+    pattern = patterns.HangulWord([root], is_form, size=1)
     if root in korean.GRAMMATICAL:  # which has no term to show that it stands alone
         forms = [Form([[root]], pattern)] if _is_grammar(word) else []
     else:
         forms = [Form([[root + "="]], pattern, doubts=())]
     if not korean.is_one_syllable(word):
         return [*forms, noun_form(korean.possible_noun(word) or word[:2])]
+    if len(word) == 2:  # as it stands, it may be a name too: 샤를, 한은
+        forms.append(noun_form(word))
     return [*forms, Form([[root], [pair for pair in pairs if pair not in nouns]], pattern)]
 
 
@@ -213,7 +218,10 @@ def _name(token: Token, wanted: Container[str]) -> Word:
     long_parts = [part for part in parts if len(part) > (2 if has_unit else 1)]
     forms = [Form([wholes])]
     if long_parts and (long_parts == parts or has_unit):
-        forms.append(Form(list(zip(long_parts))))
+        is_amount = has_unit and len(long_parts) == 1 and long_parts[0].isdigit()
+        forms.append(
+            Form(list(zip(long_parts)), patterns.Bare(long_parts[0]) if is_amount else None)
+        )
     typed = comparable(text)
     stem = needle_of(terms[0]) if terms and not token.parts else typed
     return Word(text, forms, [Form([long_parts])], [*wholes, *parts], stem, typed)

@@ -28,11 +28,9 @@ class Styles:
     def of(self, tag: str, attributes: Mapping[str, str]) -> Shown:
         is_hidden = attributes.get("hidden", "until-found").lower() != "until-found"
         is_closed = tag == "dialog" and "open" not in attributes
-        style = {"display": "none"} if is_hidden or is_closed else {}
-        if tag in _IN_SVG:
-            style.update(
-                {key: attributes[key] for key in ("display", "visibility") if key in attributes}
-            )
+        style = dict(attributes) if tag in _IN_SVG else {}  # where these are attributes too
+        if is_hidden or is_closed:
+            style["display"] = "none"
         if self._rules:
             style.update(self._rules.get(tag, {}))
             names = [

@@ -54,10 +54,19 @@ def noun_in(scope: Scope, word: str) -> str:
     A noun takes particles of its own, as in 카이로에서, and a particle takes few.
     """
     noun = korean.possible_noun(word)
-    if noun and scope.is_listed(noun):
-        inflected = filterfalse(korean.may_start_suffix, korean.with_particles(noun))
-        return noun if any(map(scope.is_written, inflected)) else ""
-    return ""
+    if not noun or not scope.is_listed(noun):
+        return ""
+    inflected = filterfalse(korean.may_start_suffix, korean.with_particles(noun))
+    return noun if any(map(scope.is_written, inflected)) or _is_never_shorter(scope, noun) else ""
+
+
+def _is_never_shorter(scope: Scope, noun: str) -> bool:
+    """브라만을 may be 브라 with two particles, but not if 브라 is never seen without 만."""
+    root, unclear = korean.stem(noun), korean.with_unclear_particles(noun)
+    if not 1 < len(root) < len(noun) or not any(map(scope.is_written, unclear)):
+        return False
+    others = (word for word in _listed(scope, root) if not word.startswith(noun))
+    return not any(root in (word, korean.stem(word)) for word in others)
 
 
 def spellings_of(scope: Scope, tokens: Sequence[Token], counted: int) -> Iterator[Spelling]:
@@ -124,11 +133,11 @@ def _leading_zeros(token: Token) -> Iterator[Sequence[str]]:
 
 def _middle_dots(scope: Scope, typed: str) -> Iterator[Spelling]:
     """6·25 for 6.25. The Korean letter that is typed for that dot is read as a space."""
-    if re.fullmatch(r"\d{1,4}(\.\d{1,2}){1,2}", typed):
-        numbers = typed.split(".")
+    if date := re.fullmatch(r"(\d{1,4}(?:\.\d{1,2}){1,2})([가-힣]?)", typed):
+        numbers, following = date[1].split("."), date[2]
         dotted, spaced = "[·‧∙・]".join(numbers), " ".join(numbers)
-        spelling = Spelling(typed, numbers, rf"(?<![\d.])(?:{dotted}(?!\d)|{spaced}(?= ?[가-힣]))")
-        if _is_in_a_text(scope, spelling):
+        pattern = rf"(?<![\d.])(?:{dotted}(?!\d)|{spaced}(?= ?[가-힣]))(?= ?{following})"
+        if _is_in_a_text(scope, spelling := Spelling(typed, numbers, pattern)):
             yield spelling
 
 
@@ -163,7 +172,7 @@ def _of_english_before(scope: Scope, typed: str, following: str) -> list[Spellin
 
 def _listed(scope: Scope, start: str) -> list[str]:
     lexicons = [lexicon for lexicon in scope.lexicons if lexicon.has_start(start)]
-    entries = {entry for lexicon in lexicons for entry in lexicon.between(start, start + "~")}
+    entries = {entry for lexicon in lexicons for entry in lexicon.between(start, start + "힣힣")}
     return sorted(filter(scope.is_written, entries))
 
 

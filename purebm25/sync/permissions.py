@@ -16,7 +16,8 @@ def allowed_bits(manifest: Manifest, index_path: str) -> int:
     """The bits that every file with passages has. The owner keeps the index writable."""
     if WINDOWS:  # where the folder's access list decides, and these bits say nothing
         return 0o777
-    bits, folders = 0o777, set()
+    bits = 0o777
+    folders: set[str] = set()
     for root in manifest.roots:
         folders.update(map(str, PurePath(os.path.realpath(root.path)).parents))
         for inside, entry in [item for item in root.files.items() if item[1].ids]:

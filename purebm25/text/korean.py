@@ -137,9 +137,20 @@ def possible_noun(word: str) -> str:
 
 def with_particles(noun: str) -> list[str]:
     """The words that show it to be a noun."""
-    particles = _TELLING[(ord(noun[-1]) - 0xAC00) % 28 > 0]
-    endings = [noun[-1] + particle for particle in particles]
-    return [noun[:-1] + end for end in endings if end not in SUFFIXES and end not in _NOT_TELLING]
+    return [word for word in _inflected(noun) if not _is_unclear(word[len(noun) - 1 :])]
+
+
+def with_unclear_particles(noun: str) -> list[str]:
+    """The others, in which its last syllable may be a particle too."""
+    return [word for word in _inflected(noun) if _is_unclear(word[len(noun) - 1 :])]
+
+
+def _inflected(noun: str) -> list[str]:
+    return [noun + particle for particle in _TELLING[(ord(noun[-1]) - 0xAC00) % 28 > 0]]
+
+
+def _is_unclear(end: str) -> bool:
+    return end in SUFFIXES or end in _NOT_TELLING
 
 
 def may_start_suffix(text: str) -> bool:

@@ -132,6 +132,13 @@ class RulesTest(Case):
             ("München", ["Muenchen"], ["Munich"]),
             ("PO-0042", ["PO-42"], ["PO-420"]),
             ("3.1", ["3ㆍ1절", "3·1 운동"], ["3 1"]),
+            ("3.1절", ["3ㆍ1절", "3·1절에"], ["3·1 운동"]),
+            ("6.25전쟁", ["6·25전쟁", "6·25 전쟁"], ["6·25"]),
+            ("1000원", ["1,000원을", "1000 원", "값은 1,000이다"], ["1000명", "11000"]),
+            ("샤를", ["샤를이", "샤를은"], ["샤워"]),
+            ("브라만", ["브라만을", "브라만은"], ["브라우저"]),
+            ("사과만", ["사과만을", "사과입니다"], ["사람"]),
+            ("달리다", ["달리다가", "달렸다"], ["달력"]),
         ):
             found = self.found(query, [*holding, *lacking], fuzzy=False)
             self.assertEqual(found, list(range(len(holding))), query)
@@ -140,6 +147,8 @@ class RulesTest(Case):
         for query, text, marked in (
             ("where is the help desk", "the helpdesk is open", "helpdesk"),
             ("누가 그 긴 보고서를 언제 쓰나요 쓴다", "어제 썼다", "썼다"),
+            ("남자의신", "게르만의 신, 남자", "남자"),
+            ("일", "30일로서", "일"),
             ("스트레스", unicodedata.normalize("NFD", "ß 그 스트레스"), "스트레스"),
         ):
             results = Index([text]).find(query)
@@ -164,6 +173,19 @@ class RulesTest(Case):
                 self.assertEqual(corrected, {typed: meant} if meant else {})
         results = Index(["아이는 슈타인 이슈", "아인슈타인", "아인슈타인의"]).find("아이슈타인")
         self.assertEqual((results.corrected, ids(results)), ({"아이슈타인": "아인슈타인"}, [1, 2]))
+
+    def test_a_slip_is_not_taken_for_a_compound_of_rare_words_or_of_fragments(self):
+        texts = ["아이가", "아이", "슈타인은", "아인슈타인", "아인슈타인의", "셰익스피어", "피아노"]
+        index = Index([*texts, "남자의 게르만의 신"])
+        for typed, meant in (("아이슈타인", "아인슈타인"), ("셰익스피아", "셰익스피어")):
+            self.assertEqual(index.find(typed).corrected, {typed: meant})
+        self.assertEqual(Index([*texts, "슈타인"]).find("아이슈타인").corrected, {})
+        self.assertEqual(len(Index(["게르만의 신"]).find("남자의신")), 0)
+
+    def test_a_name_that_is_a_stop_word_outweighs_a_shorter_text(self):
+        for name, rival in (("will smart", "Smart plugs on sale"), ("may lee", "Lee shore")):
+            texts = [rival, f"The essay by {name.title()} appeared in spring", "Lunch is at noon"]
+            self.assertEqual(Index(texts).find(name)[0].id, 1, name)
 
     def test_a_correction_is_a_word_that_is_written(self):
         index = Index(["they said it doesn't", "they do"])
