@@ -9,6 +9,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Iterable
 
 from ..index import Index
+from ..search.bm25 import best, hits_of
+from ..search.filters import make_filter
+from ..search.marking import snippet
+from ..search.query import read
 from . import building, options
 from .hits import print_hit
 from .selecting import mention_unknown, parse_where, resolve_id
@@ -110,13 +114,16 @@ def _queries(args: Namespace) -> tuple[Iterable[tuple[str | None, str]], list[st
 
 
 def _plain(args: Namespace, index: Index, query: str, filters: Any, asked: dict[str, Any]) -> bool:
-    hits = index.search(query, args.offset + args.k, **filters)[args.offset :]
-    for rank, hit in enumerate(hits, args.offset + 1):
+    """As `Index.search`, but by documents' numbers: to look up one id is to read them all."""
+    now = index._snapshot()
+    reading, only = read(now, query), make_filter(now, **filters)
+    ranked = best(now, reading, args.offset + args.k, only)[args.offset :]
+    for rank, (hit, (_, _, doc)) in enumerate(zip(hits_of(now, ranked), ranked), args.offset + 1):
         if args.json:
             print_json({**asked, "rank": rank, **hit._asdict()})
         else:
-            print_hit(rank, hit, partial(index.snippet, query, hit.id), args.full)
-    return bool(hits)
+            print_hit(rank, hit, partial(snippet, now, reading.terms, doc, field="text"), args.full)
+    return bool(ranked)
 
 
 def _find(args: Namespace, index: Index, query: str, filters: Any, asked: dict[str, Any]) -> bool:

@@ -10,7 +10,7 @@ from ..corpus.metadata import Metadata, copied
 from ..corpus.snapshot import Snapshot
 from ..engine.ranker import Ranked
 from .matcher import Matcher
-from .query import Query, read
+from .query import Query, Reading, read
 
 _new_tuple: Any = tuple.__new__  # makes a Hit in half the time that Hit() takes
 
@@ -25,10 +25,13 @@ class Hit(NamedTuple):
 def search(snapshot: Snapshot, query: Query, k: int, only: Matcher | None) -> list[Hit]:
     if type(k) is not int or k < 0:
         k = whole_number("k", k)
-    reading = read(snapshot, query)
+    return hits_of(snapshot, best(snapshot, read(snapshot, query), k, only))
+
+
+def best(snapshot: Snapshot, reading: Reading, k: int, only: Matcher | None) -> list[Ranked]:
     mask = None if only is None else only.candidates
     accept = None if only is None or only.is_exact else only.has
-    return hits_of(snapshot, snapshot.ranker().top(reading.terms, k, mask, accept, reading.helpers))
+    return snapshot.ranker().top(reading.terms, k, mask, accept, reading.helpers)
 
 
 def hits_of(snapshot: Snapshot, ranked: Sequence[Ranked]) -> list[Hit]:
