@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left
-from itertools import chain, compress
+from itertools import chain
 from typing import AbstractSet, Any, Iterable, Mapping, Sequence
 
 from ..errors import damaged
@@ -125,8 +125,8 @@ class Joined:
             return (), ()
         docs: Sequence[int]
         if wanted is not None and postings.is_column(data):
-            tfs = postings.picked(data, wanted)
-            docs, tfs = list(compress(wanted, tfs)), tfs.translate(None, b"\0")
+            docs = [doc for doc in wanted if data[doc]]
+            tfs = bytes(postings.tfs_of(data, docs))
         else:
             docs, tfs, _ = postings.unpack(data)
         return docs, self.true_tfs(term, docs, tfs)

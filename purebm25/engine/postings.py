@@ -84,21 +84,17 @@ def count(data: bytes) -> int:
 
 
 def count_among(data: bytes, docs: AbstractSet[int]) -> int:
-    """How many of these documents hold the term."""
+    """How many of these documents, of which there is at least one, hold the term."""
     if is_column(data):
-        return len(docs) - picked(data, docs).count(0)
+        tfs: tuple[int, ...] = itemgetter(-1, *docs)(data)  # with the last byte, 0, always a tuple
+        return len(tfs) - tfs.count(0)
     return sum(map(docs.__contains__, unpack(data)[0]))
-
-
-def picked(column: bytes, docs: Iterable[int]) -> bytes:
-    """The tf in each of these documents."""
-    return bytes(itemgetter(0, 0, *docs)(column))[2:]  # of two items or more, it gives a tuple
 
 
 def tfs_of(data: bytes, docs: Sequence[int]) -> list[int]:
     """The tf in each of these documents."""
     if is_column(data):
-        return list(picked(data, docs))
+        return [data[doc] for doc in docs]
     held, tfs, _ = unpack(data)
     last = len(held) - 1
     return [tfs[at] if held[(at := bisect_left(held, doc, 0, last))] == doc else 0 for doc in docs]

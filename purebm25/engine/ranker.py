@@ -163,13 +163,14 @@ class Ranker:
         return scores
 
     def scores_of(self, tokens: Sequence[str], docs: Sequence[int]) -> list[float]:
+        """Of distinct documents."""
         if len(docs) * FEW_SHARE <= self.slots:
             ranked = self.top(tokens, len(docs), mask_of(docs, self.slots))
             found = {doc: score for score, _, doc in ranked}
             return [found.get(doc, 0.0) for doc in docs]
-        distinct, scores = dict.fromkeys(docs), []
+        scores = []
         for run in self.runs:
-            scores += self._score_all(run, tokens, _within(run, distinct))
+            scores += self._score_all(run, tokens, _within(run, docs))
         return list(map(scores.__getitem__, docs))
 
     def held(self, tokens: Sequence[str], docs: Sequence[int]) -> list[dict[str, int]]:

@@ -76,7 +76,9 @@ class BM25:
         if any(doc >= self.corpus_size for doc in docs):
             raise AssertionError(f"doc_ids must be below the corpus size, {self.corpus_size}")
         docs = list(map(range(self.corpus_size).__getitem__, docs))
-        return self._rescale(tokens, self._engine(tokens).scores_of(tokens, docs))
+        distinct = list(dict.fromkeys(docs))
+        scores = dict(zip(distinct, self._engine(tokens).scores_of(tokens, distinct)))
+        return self._rescale(tokens, [scores[doc] for doc in docs])
 
     def get_top_n(self, query: Iterable[Any], documents: Sequence[Any], n: int = 5) -> list[Any]:
         """Always `n` documents, or all there are, even if some match nothing."""
