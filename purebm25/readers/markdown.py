@@ -122,7 +122,7 @@ def _end_of_hidden(line: str, at: int, closers: list[str]) -> tuple[int, int]:
     closer = closers[0]
     marks = closer if closer == "-->" else rf"(?i){closer}|<{closer[2:-1]}(?=[\s>])"
     for mark in re.compile(marks).finditer(line, at):
-        if mark[0].lower() != closer:
+        if mark[0].lower() != closer.lower():
             closers.append(closer)
             continue
         closers.pop()
@@ -133,15 +133,15 @@ def _end_of_hidden(line: str, at: int, closers: list[str]) -> tuple[int, int]:
 
 def _closer_of(found: re.Match[str], below: list[str]) -> str:
     """Empty if it opens nothing. What opens within a paragraph must close within it."""
-    name, line = (found["tag"] or "").lower(), found.string
-    if found["ticks"] or (name and _is_shown(name, found["attributes"] or "")):
+    name, line = found["tag"], found.string
+    if found["ticks"] or (name and _is_shown(name.lower(), found["attributes"] or "")):
         return ""
     closer = f"</{name}>" if name else "-->"
     starts_line = found.start() < 20 and not line[: found.start()].strip()
-    if (starts_line and not name) or closer in line[found.end() : found.end() + 100_000].lower():
+    if (starts_line and not name) or line.find(closer, found.end(), found.end() + 100_000) >= 0:
         return closer
     rest = below if starts_line else takewhile(bool, below)
-    return closer if any(closer in other.lower() for other in rest) else ""
+    return closer if any(closer in other for other in rest) else ""
 
 
 def _is_shown(tag: str, attributes: str) -> bool:

@@ -90,6 +90,7 @@ class SearchTest(Commands):
             (("", "--where", "price>1000", "--where", "price>1", "--sort", "price"), "32"),
             (("", "--where", "date>=2024", "--where", "path=d/*.csv"), "13"),
             (("", "--one-per", "brand", "--offset", 1), "2"),
+            (("키보드 무료", "--plain", "--offset", 1, "--where", "brand=가"), "3"),
             (("키보드 -무선", "--syntax"), "2"),
             (("무ㄹ", "--prefix"), "2"),
         ):

@@ -102,6 +102,8 @@ class SafetyTest(InAFolder):
         for is_there in (True, False):
             self.assertEqual(b"zebra" in (self.folder() / "i.bm25").read_bytes(), is_there)
             self.sync()
+        with mock.patch.object(saving, "save", side_effect=AssertionError("it is tidy now")):
+            self.sync()
 
     def test_members_whose_rows_have_the_same_ids_stay_apart(self):
         self.file("z/a.zip", archive({"a.csv": "id,text\n1,apple", "b.csv": "id,text\n1,cherry"}))
