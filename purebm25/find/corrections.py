@@ -6,8 +6,6 @@ import re
 from itertools import filterfalse, islice
 from typing import Sequence
 
-from ..engine.masks import docs_in, size_of
-from ..search.matcher import Matcher
 from ..search.spelling import LONG_PART, splits_of
 from ..text import hangul, korean
 from ..text.characters import normalize
@@ -16,7 +14,7 @@ from . import initials, typos
 from .matching import WordScope
 from .query import Query, parse
 from .syntax import Clauses
-from .vocabulary import folded, headwords, searched, visible
+from .vocabulary import folded, headwords, listed, searched, visible
 from .words import TYPED_WORD, Word
 
 LONGEST = 100  # words; a longer query was pasted, not typed
@@ -87,19 +85,12 @@ def _by_slip(scope: WordScope, word: str, known: Sequence[Word]) -> list[str]:
     if not parts:
         return meant or _loosely_split(scope, word)
 
-    if not meant:
-        return []
-    holders = scope.fitting(list(zip(scope.tokenizer(korean.stem(meant[0])))))
-    frequency = size_of(scope.narrowed(Matcher(holders)).all())
-    return meant if any(_is_rarer(scope, part, frequency) for part in parts) else []
+    def frequency(root: str) -> int:
+        """At the start of a word, so 아인슈타인 is no use of 슈타인."""
+        return sum(visible(scope, listed(scope, root, root)).values())
 
-
-def _is_rarer(scope: WordScope, start: str, frequency: int) -> bool:
-    """Whether fewer documents have a word that starts so. 아인슈타인 is no use of 슈타인."""
-    writing = scope.narrowed(typos.writing(scope, start))
-    return (
-        len(list(islice(filter(writing.has, docs_in(writing.candidates)), frequency))) < frequency
-    )
+    near = korean.stem(meant[0]) if meant else ""
+    return meant if near and frequency(near) > min(map(frequency, parts)) else []
 
 
 def _parts_of(scope: WordScope, word: str) -> list[str]:

@@ -65,10 +65,10 @@ def _best(
     for each in sorted([each for each in candidates if totals[each.word]], key=order):
         # A short word is one edit from many, so one that stands once is no likelier than itself.
         if totals[each.word] == 1 and _is_short(typed, each) and not _is_like(each.word, typed):
-            together = all_of([writing(scope, each.root), *map(scope.matcher, known)])
+            together = all_of([_writing(scope, each.root), *map(scope.matcher, known)])
             fits = bool(known and scope.narrowed(together))
         else:
-            fits = len(known) < SENTENCE or _fits(scope, writing(scope, each.root), known)
+            fits = len(known) < SENTENCE or _fits(scope, _writing(scope, each.root), known)
         if fits:
             return [each.word]
     return []
@@ -80,7 +80,7 @@ def _fits(scope: WordScope, written: Matcher, known: Sequence[Word]) -> bool:
     return bool(all_of([Matcher(scope.in_share(masks, CONTEXT, written.candidates)), written]))
 
 
-def writing(scope: WordScope, root: str) -> Matcher:
+def _writing(scope: WordScope, root: str) -> Matcher:
     """The documents with a word that starts so."""
     pattern = (
         patterns.HangulWord([root], bool) if hangul.is_korean(root) else patterns.Starting(root)
