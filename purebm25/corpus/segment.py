@@ -25,15 +25,8 @@ class Contents:
     ) -> None:
         self.inverted, self.records, self.lexicon = inverted, records, lexicon
         self.saved = saved  # its bytes in a file, which saving copies as they are
+        self.length = sum(inverted.lengths)
         self.dead_words: tuple[frozenset[int], Counter[str]] = _NONE, Counter()  # the latest
-        self._length: int | None = None
-
-    @property
-    def length(self) -> int:
-        """Of all its documents, in terms."""
-        if self._length is None:
-            self._length = sum(self.inverted.lengths)
-        return self._length
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Contents, (self.inverted, self.records, self.lexicon)

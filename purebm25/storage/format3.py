@@ -108,7 +108,7 @@ def decode(
         dead = part(row["dead"], _read_dead) if row["dead"] else frozenset()
         if not contents.records.size == len(ranks) > max(dead, default=0):
             raise ValueError("sizes disagree")
-        length = counted(row["length"], 2**64)
+        length = counted(row["length"], contents.length)
         token_lists = counted(row["token_lists"], len(ranks) - len(dead))
         segments.append(
             Segment(contents, ranks, length, token_lists, dead, row["purged"] or not dead)
