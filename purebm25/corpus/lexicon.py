@@ -14,6 +14,7 @@ from typing import Any, Iterable, Mapping, Sequence
 from ..text.words import words_in
 
 WORDS_IN_ROW = 256
+LAST = "\U0010ffff"  # sorts after any word
 MAX_WORD = 90  # characters; what is longer is data that no one types
 
 
@@ -74,7 +75,7 @@ class Lexicon:
         return range(max(0, bisect_right(self.firsts, low) - 1), bisect_left(self.firsts, high))
 
     def all(self) -> dict[str, int]:
-        return self.between("", "\U0010ffff")
+        return self.between("", LAST)
 
     def without(self, gone: Mapping[str, int]) -> Lexicon:
         """Less these counts. Only the rows that have such words are made again."""

@@ -6,14 +6,16 @@ import re
 from heapq import nlargest
 from typing import Callable, Iterator, Sequence
 
+from ..corpus.lexicon import LAST
 from ..engine.inverted import terms_between
 from ..engine.masks import size_of, without
+from ..search.scope import listed
 from ..text import english, hangul, korean
 from ..text.characters import fold_accents
 from . import initials, patterns
 from .matching import WordScope, rarity
 from .query import Boost, Query, split_last, without_stop_words
-from .vocabulary import LAST, folded, listed, listed_after, live
+from .vocabulary import folded, listed_after, live
 from .words import Form, Word, cover, noun_form
 
 GUESSES = 3  # of the commonest completions, whose terms rank the matches

@@ -6,6 +6,7 @@ import re
 from itertools import filterfalse, islice
 from typing import Sequence
 
+from ..search.scope import forms_of_root, listed
 from ..search.spelling import LONG_PART, splits_of
 from ..text import hangul, korean
 from ..text.characters import normalize
@@ -14,7 +15,7 @@ from . import initials, typos
 from .matching import WordScope
 from .query import Query, parse
 from .syntax import Clauses
-from .vocabulary import folded, headwords, listed, searched, visible
+from .vocabulary import folded, headwords, searched, visible
 from .words import TYPED_WORD, Word
 
 LONGEST = 100  # words; a longer query was pasted, not typed
@@ -115,7 +116,7 @@ def _parts_of(scope: WordScope, word: str) -> list[str]:
 
 def _is_a_word(scope: WordScope, root: str) -> bool:
     """Alone or with a particle. The particle of API에는 is listed as a word, but it is none."""
-    words = typos.forms_of_root(scope, root) if scope.is_listed(root) else {}
+    words = forms_of_root(scope, root) if scope.is_listed(root) else {}
     return any(map(scope.is_written, filterfalse(korean.may_start_suffix, words)))
 
 

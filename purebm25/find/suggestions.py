@@ -10,6 +10,7 @@ from typing import Iterator
 from ..corpus.snapshot import Snapshot
 from ..engine.masks import docs_in, size_of
 from ..search.matcher import Matcher
+from ..search.scope import listed
 from ..text import hangul
 from . import initials
 from .completion import forms_of, syllable_options
@@ -17,7 +18,7 @@ from .matching import WordScope
 from .query import parse, split_last
 from .request import checked_text
 from .syntax import Clauses
-from .vocabulary import folded, headwords, listed, listed_after, live, written_in
+from .vocabulary import folded, headwords, listed_after, live, written_in
 
 FEW = 200  # documents, which are quicker to read than to look for each listed word in
 

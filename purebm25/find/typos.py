@@ -7,11 +7,12 @@ from string import ascii_lowercase
 from typing import Iterable, Iterator, NamedTuple, Sequence
 
 from ..search.matcher import Matcher, all_of
+from ..search.scope import forms_of_root, listed
 from ..text import hangul, korean
 from . import patterns
 from .completion import syllable_options
 from .matching import WordScope
-from .vocabulary import headwords, listed, listed_after, visible
+from .vocabulary import headwords, listed_after, visible
 from .words import Form, Word
 
 SHORTEST = 5  # keys; most shorter words are one edit from several others
@@ -123,10 +124,6 @@ def _one_edit(scope: WordScope, word: str) -> Iterator[_Candidate]:
 def _inflected(scope: WordScope, root: str) -> dict[str, int]:
     """The words that it starts. A short one must be their whole stem: 케이 is not in 케이블."""
     return listed(scope, root, root) if len(root) > 2 else forms_of_root(scope, root)
-
-
-def forms_of_root(scope: WordScope, root: str) -> dict[str, int]:
-    return {w: n for w, n in listed(scope, root, root).items() if root in (w, korean.stem(w))}
 
 
 def _two_edits(scope: WordScope, word: str) -> Iterator[_Candidate]:

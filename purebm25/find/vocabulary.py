@@ -7,28 +7,19 @@ from collections import Counter, defaultdict
 from heapq import heappop, heappush
 from typing import Callable, Iterator, Mapping
 
-from ..corpus.lexicon import count_words, summed
+from ..corpus.lexicon import LAST, count_words
 from ..engine.masks import docs_in, size_of
-from ..search.scope import Scope
+from ..search.scope import Scope, listed
 from ..search.spelling import noun_in
 from ..text import hangul, korean
 from ..text.phrases import comparable
 
-LAST = "\U0010ffff"
 GROUPED_AT_ONCE = 3000  # of the commonest words; rarer ones add too little to change the order
 
 
 def folded(word: str) -> str:
     """As the lexicon has words. NFKC would turn a lone ㄴ into a letter that no keyboard types."""
     return word if hangul.is_korean(word) else comparable(word) or word
-
-
-def listed(scope: Scope, first: str, last: str) -> dict[str, int]:
-    """The words that start with `first`, with `last` or with anything between, and their counts.
-
-    Hidden and removed documents count here, so only what has passed `visible` may be shown.
-    """
-    return summed(lexicon.between(first, last + LAST) for lexicon in scope.lexicons)
 
 
 def listed_after(scope: Scope, head: str, ends: str) -> dict[str, int]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import Any, Callable, Collection, Hashable, Sequence, TypeVar
 
+from ..corpus.lexicon import LAST, summed
 from ..corpus.snapshot import Snapshot
 from ..engine.masks import size_of
 from ..text import korean
@@ -137,6 +138,19 @@ class Scope:
     def _stale(self) -> int:
         """How many removed documents the lexicons still count."""
         return sum([len(segment.stale) for segment in self.snapshot.segments])
+
+
+def listed(scope: Scope, first: str, last: str) -> dict[str, int]:
+    """The words that start with `first`, with `last` or with anything between, and their counts.
+
+    Hidden and removed documents count here, so a word must be checked before it is shown.
+    """
+    return summed(lexicon.between(first, last + LAST) for lexicon in scope.lexicons)
+
+
+def forms_of_root(scope: Scope, root: str) -> dict[str, int]:
+    """As `listed`, the Korean words that are this one, alone or with a particle or an ending."""
+    return {w: n for w, n in listed(scope, root, root).items() if root in (w, korean.stem(w))}
 
 
 def words_around(part: str, text: str) -> set[str]:

@@ -11,7 +11,7 @@ from ..text.characters import fold_case
 from ..text.lazy import regex
 from ..text.splitter import Token
 from ..text.words import BROKEN
-from .scope import Scope
+from .scope import Scope, forms_of_root, listed
 
 MAX_WORD = 40  # letters
 MAX_ZEROS = 9  # that may lead a number
@@ -62,11 +62,13 @@ def noun_in(scope: Scope, word: str) -> str:
 
 def _is_never_shorter(scope: Scope, noun: str) -> bool:
     """브라만을 may be 브라 with two particles, but not if 브라 is never seen without 만."""
-    root, unclear = korean.stem(noun), korean.with_unclear_particles(noun)
-    if not 1 < len(root) < len(noun) or not any(map(scope.is_written, unclear)):
+    root = korean.stem(noun)
+    if not 1 < len(root) < len(noun):
         return False
-    others = (word for word in _listed(scope, root) if not word.startswith(noun))
-    return not any(root in (word, korean.stem(word)) for word in others)
+    if not any(map(scope.is_written, korean.with_unclear_particles(noun))):
+        return False
+    others = [word for word in forms_of_root(scope, root) if not word.startswith(noun)]
+    return not any(map(scope.is_written, others))
 
 
 def spellings_of(scope: Scope, tokens: Sequence[Token], counted: int) -> Iterator[Spelling]:
@@ -153,7 +155,7 @@ def _of_english(scope: Scope, typed: str) -> list[Spelling]:
         elif word in terms and not is_known and scope.has_terms([word[:-1]]):
             found.append(Spelling(typed, [word[:-1]]))  # and cpus is one
     found += [Spelling(typed, [start]) for start in _beginnings(scope, terms[0])]
-    for entry in _listed(scope, f"{BROKEN}{word} "):  # broken at a line's end
+    for entry in _written(scope, f"{BROKEN}{word} "):  # broken at a line's end
         head = entry.split()[1]
         found.append(_side_by_side(scope, typed, [head, word[len(head) :]], r"-\s+"))
     return found if is_known else [*found, *islice(_opened(scope, typed), 2)]
@@ -170,9 +172,8 @@ def _of_english_before(scope: Scope, typed: str, following: str) -> list[Spellin
     return found
 
 
-def _listed(scope: Scope, start: str) -> list[str]:
-    lexicons = [lexicon for lexicon in scope.lexicons if lexicon.has_start(start)]
-    entries = {entry for lexicon in lexicons for entry in lexicon.between(start, start + "힣힣")}
+def _written(scope: Scope, start: str) -> list[str]:
+    entries = listed(scope, start, start) if scope.is_listed(start) else {}
     return sorted(filter(scope.is_written, entries))
 
 
