@@ -5,11 +5,13 @@ from __future__ import annotations
 from array import array
 from collections import Counter
 from itertools import chain
-from typing import AbstractSet, Any, NamedTuple, Sequence
+from typing import AbstractSet, Any, Iterable, NamedTuple, Sequence
 
 from ..engine import merging
 from ..engine.inverted import Inverted
 from ..errors import blaming
+from .documents import Document
+from .indexing import index_batch
 from .lexicon import Lexicon, count_words, summed
 from .records import Records
 from .settings import Settings
@@ -27,6 +29,12 @@ class Contents:
         self.saved = saved  # its bytes in a file, which saving copies as they are
         self.length = sum(inverted.lengths)
         self.dead_words: tuple[frozenset[int], Counter[str]] = _NONE, Counter()  # the latest
+
+    @classmethod
+    def of(cls, documents: Iterable[Document], settings: Settings) -> Contents:
+        """The documents must have their ids."""
+        batch = index_batch(iter(documents), settings)
+        return cls(batch.inverted, Records.of(batch.documents), batch.lexicon)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Contents, (self.inverted, self.records, self.lexicon)

@@ -11,7 +11,6 @@ from functools import partial
 from typing import Any, Iterable, Sequence
 
 from ..corpus.documents import Document
-from ..corpus.indexing import index_batch
 from ..corpus.metadata import ALSO_SEARCHED, NO_METADATA
 from ..corpus.records import Records
 from ..corpus.segment import Contents, Segment
@@ -68,8 +67,7 @@ def _index_fields(records: Records, settings: Settings) -> Contents:
 
 def _contents(rows: Iterable[tuple[Any, Any]], settings: Settings) -> Contents:
     documents = (Document(at, text or "", (), row) for at, (text, row) in enumerate(rows))
-    batch = index_batch(documents, settings)
-    return Contents(batch.inverted, Records.of(batch.documents), batch.lexicon)
+    return Contents.of(documents, settings)
 
 
 def _settings(snapshot: Snapshot, names: Iterable[str]) -> Settings:

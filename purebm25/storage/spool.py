@@ -8,8 +8,7 @@ from itertools import chain, islice
 from typing import Any, Iterable, Iterator
 
 from ..corpus.documents import Document
-from ..corpus.indexing import LEAST_JOB, index_batch, jobs_of, size_of, usable_processes
-from ..corpus.records import Records
+from ..corpus.indexing import LEAST_JOB, jobs_of, size_of, usable_processes
 from ..corpus.segment import Contents
 from ..corpus.settings import Settings
 from . import container
@@ -27,7 +26,7 @@ def spooled(
     if not opening:
         return
     if size_of(opening[0]) < LEAST_JOB:  # so there is no more
-        yield from (_index(settings, job) for job in chain(opening, jobs))
+        yield from (Contents.of(job, settings) for job in chain(opening, jobs))
         return
     jobs = chain(iter(opening), jobs)
     del opening  # or its documents would be held to the end
@@ -49,13 +48,8 @@ def spooled(
             yield read_contents(*container.unpack(file.read_at, place, file.name, True), file.name)
 
 
-def _index(settings: Settings, job: list[Document]) -> Contents:
-    batch = index_batch(iter(job), settings)
-    return Contents(batch.inverted, Records.of(batch.documents), batch.lexicon)
-
-
 def _index_and_pack(settings: Settings, job: list[Document]) -> Iterator[Any]:
     """The bundle's size and checksum, and then its bytes."""
-    bundle = pack_contents(_index(settings, job))
+    bundle = pack_contents(Contents.of(job, settings))
     yield bundle.size, bundle.checksum
     yield from bundle.pieces()
