@@ -7,7 +7,7 @@ import posixpath
 import zipfile
 import zlib
 from contextlib import contextmanager
-from typing import Any, Callable, Dict, Iterator
+from typing import Any, Callable, Container, Dict, Iterator
 from urllib.parse import unquote
 from xml.parsers import expat
 
@@ -28,6 +28,11 @@ def open_archive(source: Source) -> Iterator[Archive]:
 
 def is_true(value: str | None) -> bool:
     return value in ("1", "true")
+
+
+def is_in(tag: str) -> Callable[[list[str]], bool]:
+    """For `Archive.texts`: the text that stands directly in such an element."""
+    return lambda path: path[-1] == tag
 
 
 def attribute(attributes: Attributes, name: str) -> str:
@@ -95,25 +100,26 @@ class Archive:
         self.budget.spend(info.file_size + 1000)  # zipfile reads no further than the stated size
         return info
 
-    def texts(self, part: str, tag: str, within: str = "") -> list[str]:
-        """The text of each element with this name; or of those `within` each other one, joined."""
+    def texts(
+        self, part: str, openers: Container[str], is_wanted: Callable[[list[str]], bool]
+    ) -> list[str]:
+        """From each of the `openers` to the next, the text whose path of elements is wanted."""
         found: list[list[str]] = []
         path: list[str] = []
 
         def start(name: str, _: Attributes) -> None:
             path.append(name)
-            if name == (within or tag):
+            if name in openers:
                 found.append([])
 
         def end(_: str) -> None:
             path.pop()
 
-        self.parse(
-            part,
-            start,
-            end,
-            lambda text: found[-1].append(text) if found and path[-1] == tag else None,
-        )
+        def text(piece: str) -> None:
+            if found and is_wanted(path):
+                found[-1].append(piece)
+
+        self.parse(part, start, end, text)
         return ["".join(pieces) for pieces in found]
 
     def elements(self, part: str, *names: str) -> list[tuple[str, Attributes]]:

@@ -2,28 +2,15 @@
 
 from __future__ import annotations
 
-from .archive import Archive, Attributes
+from .archive import Archive
 
 
 def chart_text(archive: Archive, part: str) -> str:
-    labels: list[list[str]] = []
-    path: list[str] = []
+    labels = map(str.strip, archive.texts(part, ("p", "v", "pt"), _is_label))
+    return "\n".join(dict.fromkeys(filter(None, labels)))
 
-    def start(tag: str, _: Attributes) -> None:
-        path.append(tag)
-        if tag in ("p", "v", "pt"):
-            labels.append([])
 
-    def text(piece: str) -> None:
-        # The numbers that it plots are no labels.
-        is_name = path[-1] in ("v", "pt") and not {"numCache", "numLit", "numDim"}.intersection(
-            path
-        )
-        if labels and (path[-1] == "t" or is_name):
-            labels[-1].append(piece)
-
-    def end(_: str) -> None:
-        path.pop()
-
-    archive.parse(part, start, end, text)
-    return "\n".join(dict.fromkeys(filter(None, ["".join(label).strip() for label in labels])))
+def _is_label(path: list[str]) -> bool:
+    """The numbers that it plots are none."""
+    is_name = path[-1] in ("v", "pt") and {"numCache", "numLit", "numDim"}.isdisjoint(path)
+    return is_name or path[-1] == "t"

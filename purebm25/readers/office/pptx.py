@@ -6,7 +6,7 @@ from ..blocks import Block
 from ..options import Record
 from ..passages import to_passages
 from ..source import Source
-from .archive import Archive, Attributes, attribute, is_true, open_archive
+from .archive import Archive, Attributes, attribute, is_in, is_true, open_archive
 from .charts import chart_text
 from .flow import Flow
 
@@ -61,7 +61,7 @@ def _blocks(archive: Archive, slide: str) -> list[Block]:
                 continue
             flow.read(part)
             if kind == "comments":  # the older kind has plain text, and no paragraphs
-                flow.add("\n".join(archive.texts(part, "text")))
+                flow.add("\n".join(archive.texts(part, ["text"], is_in("text"))))
     if not is_shown and archive.source.hides("".join([block.text for block in flow.blocks])):
         return []
     title = " ".join([block.text for block in flow.blocks if block.level])  # wherever its shape is

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from typing import Callable, Dict, Iterator, List, NamedTuple, Tuple
 
 from . import numbers
-from .archive import Archive, Attributes, attribute, is_true
+from .archive import Archive, Attributes, attribute, is_in, is_true
 from .charts import chart_text
 from .flow import Flow
 
@@ -79,7 +79,7 @@ def _comments(
         own: dict[str, list[str]] = {}
         for part in archive.of_kind(sheet, kind):
             cells = [given.get("ref", "") for _, given in archive.elements(part, tag)]
-            for cell, text in zip(cells, archive.texts(part, inner, within=tag)):
+            for cell, text in zip(cells, archive.texts(part, [tag], is_in(inner))):
                 own.setdefault(cell, []).append(_unescaped(text))
         found.update(own)
     for cell, texts in found.items():
