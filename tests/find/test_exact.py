@@ -54,7 +54,7 @@ def edited(random, texts):
 
 
 class PlainMatcherTest(Case):
-    def check(self, random, texts, nouns, exactly=True):
+    def check(self, random, texts, nouns):
         index = edited(random, texts)
         for index in (index, loaded(saved(index))):  # noqa: B020
             for noun in nouns:
@@ -65,7 +65,7 @@ class PlainMatcherTest(Case):
                 found = ids(results)
                 self.assertEqual((set(found) - expected, len(found)), (set(), len(results)), noun)
                 written = {n for n in expected if noun in unicodedata.normalize("NFC", texts[n])}
-                self.assertEqual((expected if exactly else written) - set(found), set(), noun)
+                self.assertEqual(written - set(found), set(), noun)
                 for hit in results[:5]:
                     marked = [hit.text[a:b] for a, b in results.highlight(hit)]
                     self.assertTrue(marked and all(has_noun(noun, m) for m in marked), noun)
@@ -75,7 +75,7 @@ class PlainMatcherTest(Case):
         random = Random(1)
         nouns = [*NOUNS, "직무스트레스", "무선키보드", "연차휴가"]
         nouns = [noun for noun in nouns if korean.stem(noun) == noun]
-        self.check(random, [made_up(random) for _ in range(300)], nouns, exactly=False)
+        self.check(random, [made_up(random) for _ in range(300)], nouns)
 
     @needs(data=True)
     def test_real_text(self):
@@ -85,7 +85,7 @@ class PlainMatcherTest(Case):
         nouns = sorted(set(re.findall("(?<![가-힣])([가-힣]{2,6})[을를] ", " ".join(texts))))
         # Where a noun's last syllable starts a suffix, a document may have no term for it.
         nouns = [noun for noun in nouns if not re.search(f"[{''.join(korean.SUFFIXES)}들]$", noun)]
-        self.check(random, texts, random.sample(nouns, 150), exactly=False)
+        self.check(random, texts, random.sample(nouns, 150))
 
     def test_the_word_list_is_that_of_the_live_documents(self):
         random = Random(3)
